@@ -60,7 +60,8 @@ void Beam::draw(const Values& values, const FrameTiming& timing, const LiveInput
   const auto display = as_choice<DepthDisplay>(values[param_id("depth.display")]);
   samples_.driving = (display == DepthDisplay::slit || display == DepthDisplay::sweep) &&
                      values[param_id("depth.rate")] >= least_drive_hz;
-  if (!samples_.drive.empty()) write_drive({values, live.drive_turns, rate_hz_}, timing, samples_);
+  if (!samples_.drive.empty())
+    write_drive({values, live.drive_turns, rate_hz_}, timing, samples_, live.yield);
   start_frame(timing.length);
   if (!draw_figure(values, timing, live)) draw_idle(timing);
 }
@@ -69,6 +70,7 @@ void Beam::draw_unfaded(const Values& values, const FrameTiming& timing,
                         const LiveInputs& live) noexcept ANIMAC_NONBLOCKING {
   start_frame(timing.length);
   if (!draw_figure(values, timing, live, false)) draw_idle(timing);
+  light_share_ = 1;
 }
 
 bool Beam::draw_briefly(const Values& values, const FrameTiming& timing, const LiveInputs& live,
@@ -82,12 +84,18 @@ bool Beam::draw_briefly(const Values& values, const FrameTiming& timing, const L
   if (figure.samples < least_kept || !draw_figure(values, figure, live)) return false;
   rest_after_figure(track_, timing, figure.samples, samples_);
   light_share_ *= figure.length / timing.length;
+  if (fader_) fader_->forget();
   return true;
+}
+
+std::span<const glm::vec2> Beam::unfaded() const noexcept {
+  return fader_ ? fader_->given() : std::span<const glm::vec2>();
 }
 
 void Beam::start_frame(float length) noexcept {
   frame_length_ = length;
   planner_->start_frame(length);
+  if (fader_) fader_->forget();
 }
 
 // Returns false if there is nothing to draw.
@@ -103,25 +111,26 @@ bool Beam::draw_figure(const Values& values, const FrameTiming& timing, const Li
     case DepthDisplay::flat:
       if (!draw_flat(values, timing, live)) return false;
       if (fades) fade(timing);
-      if (!samples_.x_left.empty()) split_eyes(values, timing.samples, samples_);
+      if (!samples_.x_left.empty()) split_eyes(values, timing.samples, samples_, live.yield);
       return true;
     case DepthDisplay::side_by_side:
     case DepthDisplay::red_cyan:
       if (!draw_in_part(half_frame(timing))) return false;
-      draw_twice(values, timing, samples_);
+      draw_twice(values, timing, samples_, live.yield);
       if (fades) fade(timing);
       return true;
     case DepthDisplay::slit:
       if (!draw_flat(values, timing, live)) return false;
       if (fades) fade(timing);
-      aim_through_slit(swing, values[param_id("depth.gap")], timing, samples_);
+      aim_through_slit(swing, values[param_id("depth.gap")], timing, samples_, live.yield);
+      if (fader_) fader_->forget();  // what it was given had yet to be aimed
       return true;
     case DepthDisplay::sweep:
       if (!draw_in_part(Sweep::figure_timing(swing, timing)) ||
-          !sweep_->arrange(values, swing, timing, samples_, light_share_))
+          !sweep_->arrange(values, swing, timing, samples_, light_share_, live.yield))
         return false;
       trace_track(track_, timing, rate_hz_, samples_);  // for when there is time to spare
-      sweep_->replay(swing, timing, samples_);
+      sweep_->replay(swing, timing, samples_, live.yield);
       return true;
   }
   return false;

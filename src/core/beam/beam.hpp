@@ -49,6 +49,8 @@ class Beam {
   void draw_unfaded(const Values& values, const FrameTiming& timing,
                     const LiveInputs& live) noexcept ANIMAC_NONBLOCKING;
   bool rests() const noexcept { return light_share_ < 1; }
+  // X and Y of that drawing, if the last frame made it on the way. If not, this is empty.
+  std::span<const glm::vec2> unfaded() const noexcept;
 
   // A frame with nothing in it: the dark beam follows the resting track. The drive is left as it
   // was drawn.

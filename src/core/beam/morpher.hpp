@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/yield.hpp"
 #include "core/beam/samples.hpp"
 
 namespace animac {
@@ -13,6 +14,7 @@ struct DrawnPath {
 // Bends two drawings to one shape, `share` of the way from the first's to the second's, so that
 // either can dissolve into the other. It goes by where their light falls, and not by the order of
 // their lines, which may change from one frame to the next.
-void bend_together(const DrawnPath& from, const DrawnPath& to, float share) noexcept;
+void bend_together(const DrawnPath& from, const DrawnPath& to, float share,
+                   Yield yield = {}) noexcept;
 
 }  // namespace animac

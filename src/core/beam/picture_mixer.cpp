@@ -67,7 +67,8 @@ PictureMixer::Parts PictureMixer::parts_for(TransitionKind kind, float share,
 
 // Parts that are drawn on are cut from whole drawings. The others are drawn to fit their time.
 float PictureMixer::splice(const Parts& parts, TransitionKind kind, float share,
-                           const FrameTiming& timing, float frame_length, Samples& out) noexcept {
+                           const FrameTiming& timing, float frame_length, Yield yield,
+                           Samples& out) noexcept {
   const float all_time = parts[0].time + parts[1].time;
   if (!(all_time > 0)) return 0;
   const bool is_cut = kind == TransitionKind::draw;
@@ -89,9 +90,9 @@ float PictureMixer::splice(const Parts& parts, TransitionKind kind, float share,
     own_lights[i] = beam->draw_unmixed(*values, own, *live, frame_length);
     if (own_lights[i] > 0) paths[i] = {&beam->samples(), own.samples};
   }
-  if (bends) bend_together(paths[0], paths[1], share);
+  if (bends) bend_together(paths[0], paths[1], share, yield);
 
-  splicer_.clear();
+  splicer_.clear(yield);
   std::array<Splicer::Piece, 2> pieces{};
   float light = 0;
   for (std::size_t i = 0; i < parts.size(); ++i) {
@@ -135,12 +136,13 @@ float PictureMixer::draw(const PictureMix& mix, const PictureSource& arriving,
     const float to = light_of(arriving);
     if (from > 0 && to > 0) {
       const float dip = mix.kind == TransitionKind::zoom ? 3 * share * (1 - share) : 0;
-      blend_cycles(leaving.beam->samples(), share, 1 - dip, timing.samples, out);
+      blend_cycles(leaving.beam->samples(), share, 1 - dip, timing.samples, arriving.live->yield,
+                   out);
       return rounded_up(animac::mix(from, to, share));
     }
   }
   return splice(parts_for(mix.kind, share, leaving, arriving), mix.kind, share, timing,
-                frame_length, out);
+                frame_length, arriving.live->yield, out);
 }
 
 }  // namespace animac

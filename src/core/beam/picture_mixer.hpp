@@ -34,7 +34,7 @@ class PictureMixer {
   Parts parts_for(TransitionKind kind, float share, const PictureSource& leaving,
                   const PictureSource& arriving) const noexcept;
   float splice(const Parts& parts, TransitionKind kind, float share, const FrameTiming& timing,
-               float frame_length, Samples& out) noexcept;
+               float frame_length, Yield yield, Samples& out) noexcept;
 
   bool can_blank_;
   effects::Splicer splicer_;

@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "core/base/maths.hpp"
+#include "core/beam/hot.hpp"
 
 namespace animac {
 namespace {
@@ -54,8 +55,8 @@ int sixteenths_of_lap(const FrameTiming& timing, double rate_hz) noexcept {
       std::max(std::lround(16 * laps_per_s * timing.length * timing.slow / rate_hz), 4L));
 }
 
-int trace_track(const RestingTrack& track, const FrameTiming& timing, double rate_hz,
-                Samples& samples) noexcept {
+ANIMAC_HOT int trace_track(const RestingTrack& track, const FrameTiming& timing, double rate_hz,
+                           Samples& samples) noexcept {
   const Lap lap(track, timing, rate_hz);
   for (std::size_t i = 0; i < timing.samples; ++i) {
     const glm::vec2 spot = lap.at(i);

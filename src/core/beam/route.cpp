@@ -4,15 +4,10 @@
 #include <utility>
 
 #include "core/beam/edges.hpp"
+#include "core/beam/jump_effort.hpp"
 
 namespace animac {
 namespace {
-
-// A step rings in proportion to its size and less the longer it takes, so a jump across the screen
-// needs only a few times as long as one across a joint.
-float effort_for(float distance) noexcept {
-  return std::cbrt(std::min(distance, 2.0F)) * saturate(distance / 0.004F);
-}
 
 void pace_dark(Jump& jump, float distance, const DrawStyle& style, float frame_samples) noexcept {
   constexpr float dark_samples = 5.3F;  // for a jump of one screen unit
@@ -21,7 +16,7 @@ void pace_dark(Jump& jump, float distance, const DrawStyle& style, float frame_s
   // a very short one cannot spare the time.
   const float wait_samples =
       1.1F + 0.45F * saturate(1000 / frame_samples) * saturate(frame_samples / 1000);
-  jump.move = dark_samples * (style.has_fixed_spin() ? 1 : effort_for(distance));
+  jump.move = dark_samples * (style.has_fixed_spin() ? 1 : jump_effort(distance));
   jump.wait = wait_samples * (style.has_fixed_spin() ? 1 : saturate(distance / on_skin));
 }
 
@@ -29,12 +24,11 @@ void pace_dark(Jump& jump, float distance, const DrawStyle& style, float frame_s
 // So a short one takes none, and `spread_hops` borrows a little from the strokes on each side.
 // A tour's steps are mostly in depth, where ringing is not seen, so they can be longer for that.
 void pace_lit(Jump& jump, float distance, bool is_hop, bool is_sketch, bool can_blank) noexcept {
-  constexpr float lit_samples = 3;  // for a jump of one screen unit
   const float longest_hop = is_sketch ? 0.04F : 0.1F;
   const float shortest_leap = is_sketch ? 0.2F : 0.9F;
   const float share =
       is_hop ? smoothstep((distance - longest_hop) / (shortest_leap - longest_hop)) : 1;
-  jump.move = share > 0 ? share * lit_samples * effort_for(distance) : 0;
+  jump.move = share > 0 ? share * lit_jump_samples * jump_effort(distance) : 0;
   jump.wait = can_blank ? saturate(distance / shortest_leap - 1) : 0;
 }
 

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/beam/picture_mix.hpp"
+#include "core/beam/yielding.hpp"
 
 namespace animac {
 namespace {
@@ -30,15 +31,26 @@ void BeamSound::start_voice_frame() noexcept {
 }
 
 std::span<const StereoSample> BeamSound::of_voice(std::span<const StereoSample> sound) noexcept {
-  for (std::size_t i = 0; i < sound.size(); ++i)
-    out_[i] = filter_.process(declicker_.process(sound[i], false));
-  return std::span(out_).first(sound.size());
+  for (std::size_t i = 0; i < sound.size(); ++i) out_[i] = declicker_.process(sound[i], false);
+  return filtered(sound.size());
 }
 
-// A frame that rests for part of its time would buzz, so it is drawn again without the rest.
+std::span<const StereoSample> BeamSound::filtered(std::size_t count) noexcept {
+  const std::span<StereoSample> sound = std::span(out_).first(count);
+  filter_.process(sound);
+  return sound;
+}
+
+// A frame that rests for part of its time would buzz, so it is heard without the rest. Only
+// behind a slit or a mirror, or once the spot killer has shortened it, must it be drawn again.
 void BeamSound::take_picture(const FigureSource& source, const FrameTiming& timing) noexcept {
   Beam& beam = *source.beam;
-  if (beam.rests()) {
+  if (const std::span<const glm::vec2> unfaded = beam.unfaded(); !unfaded.empty()) {
+    each_sample(unfaded.size(), source.live.yield, [&](std::size_t i) {
+      picture_.x[i] = unfaded[i].x;
+      picture_.y[i] = unfaded[i].y;
+    });
+  } else if (beam.rests()) {
     std::swap(beam.samples(), picture_);
     beam.draw_unfaded(*source.values, timing, source.live);
     std::swap(beam.samples(), picture_);
@@ -61,8 +73,9 @@ void BeamSound::start_frame(const FigureSource& source, const FrameTiming& timin
   take_picture(source, timing);
   const float level = source.level * (*source.values)[param_id("voice.level")];
   glm::vec2 sum(0);
-  for (std::size_t i = 0; i < count; ++i)
+  each_sample(count, source.live.yield, [&](std::size_t i) {
     sum += glm::vec2(safe_sample(picture_.x[i]), safe_sample(picture_.y[i]));
+  });
   from_ =
       std::exchange(to_, {sum * share_per_sample_, level, softness_of(source.live.mix, rate_hz_)});
   constexpr float farthest_slope = 0.1F;  // further is a leap, as to another piece
@@ -88,9 +101,9 @@ std::span<const StereoSample> BeamSound::of_frame(std::size_t first, std::size_t
     glm::vec2 sum = softened_;
     if (!voice.empty())
       sum += mix(voice_from_, voice_to_, share) * glm::vec2(voice[i][0], voice[i][1]);
-    out_[i] = filter_.process(declicker_.process({sum.x, sum.y}, false));
+    out_[i] = declicker_.process({sum.x, sum.y}, false);
   }
-  return std::span(out_).first(count);
+  return filtered(count);
 }
 
 }  // namespace animac

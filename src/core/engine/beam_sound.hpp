@@ -41,6 +41,7 @@ class BeamSound {
   };
 
   void change_to(Origin origin) noexcept;
+  std::span<const StereoSample> filtered(std::size_t count) noexcept;
   void take_picture(const FigureSource& source, const FrameTiming& timing) noexcept;
 
   double rate_hz_;

@@ -117,7 +117,7 @@ void Engine::share_frame(std::array<ProgramInstance*, 2> pieces,
   }
   if (!sharer_->samples().drive.empty())
     write_drive({*sources[1].values, sources[1].live.drive_turns, clock_hz_}, timing,
-                sharer_->samples());
+                sharer_->samples(), sources[1].live.yield);
 }
 
 }  // namespace animac

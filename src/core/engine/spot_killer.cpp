@@ -8,11 +8,6 @@
 namespace animac {
 namespace {
 
-// Both are under a tenth, since the card's filter moves light a little between the samples.
-// Drawing again in less time gives another path, so there is room to miss the aim.
-constexpr float aimed_load = 0.085F;
-constexpr float most_load = 0.095F;
-
 // A beam that stands quite still would put all that a square may take on one point. This darkens
 // any eighth of a frame that does, and returns whether there was one. A healthy beam leaves within
 // a few samples, so it costs next to nothing. NaN never leaves.

@@ -7,6 +7,12 @@
 
 namespace animac {
 
+// As shares of a full beam. Both are under the tenth that is allowed, since the card's filter moves
+// light a little between the samples. The second is for a frame that has been drawn again in less
+// time, which gives another path, or planned again after some of its light has gone out.
+inline constexpr float aimed_load = 0.085F;
+inline constexpr float most_load = 0.095F;
+
 // Whether Z, if it is wired, can be trusted to keep the beam dim.
 bool can_z_dim(const ScopeProfile& profile) noexcept;
 

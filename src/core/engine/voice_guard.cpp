@@ -3,14 +3,11 @@
 #include <utility>
 
 #include "core/beam/beam.hpp"
+#include "core/beam/yielding.hpp"
 
 namespace animac {
 namespace {
 
-// As shares of a full beam. A plan made in mid-frame cannot undo the light that has gone out, and
-// so may go nearer to the tenth that is allowed.
-constexpr float planned_load = 0.085F;
-constexpr float replanned_load = 0.095F;
 constexpr float easy_load = 0.07F;  // low enough to try a smaller orbit
 
 // Time constants. A dark beam is in no hurry to rest, but must be back at once for a note.
@@ -48,9 +45,7 @@ bool VoiceGuard::Outlook::is_silent() const noexcept {
                              [](float size) { return size == 0; });
 }
 
-float VoiceGuard::Outlook::limit() const noexcept {
-  return past > 0 ? replanned_load : planned_load;
-}
+float VoiceGuard::Outlook::limit() const noexcept { return past > 0 ? most_load : aimed_load; }
 
 VoiceGuard::VoiceGuard(const OutputSetup& setup, std::size_t stride)
     : rate_hz_(setup.rate_hz),
@@ -82,10 +77,12 @@ void VoiceGuard::reset() noexcept {
   trial_ = {};
 }
 
-void VoiceGuard::start_frame(const FrameTiming& timing, bool is_blacked_out) noexcept {
+void VoiceGuard::start_frame(const FrameTiming& timing, bool is_blacked_out, Yield yield) noexcept {
+  yield_ = yield;
   samples_ = timing.samples;
   is_blacked_out_ = is_blacked_out;
   circle_.start_frame(timing);
+  yield_();
   if (std::exchange(is_fresh_, false)) {
     orbit_ = {.size = resting_size,
               .goal = circle_.resting_spread(),
@@ -109,8 +106,9 @@ VoiceGuard::Orbit VoiceGuard::heading_for(std::size_t size) const noexcept {
 }
 
 // Gives X, Y and Z, and then what is left of the picture's size.
-glm::vec4 VoiceGuard::move(Orbit& orbit, float samples, const glm::vec4& point, bool is_silent,
-                           const Samples& frame, std::size_t at) const noexcept {
+inline glm::vec4 VoiceGuard::move(Orbit& orbit, float samples, const glm::vec4& point,
+                                  bool is_silent, const Samples& frame,
+                                  std::size_t at) const noexcept {
   auto& [first, second] = orbit.gaps;
   first -= samples * orbit.pace * first;
   second += samples * orbit.pace * (first - second);
@@ -133,6 +131,7 @@ float VoiceGuard::peak_load(std::size_t total, float least) noexcept {
                                total};
     for (const SpotMeter::Load& load : meter_.measure(path, least))
       peak = std::max(peak, load.share);
+    yield_();
   };
   measure(x_);
   for (const float side : {-1.0F, 1.0F}) {
@@ -145,17 +144,18 @@ float VoiceGuard::peak_load(std::size_t total, float least) noexcept {
 
 // The frame's greatest load with this orbit. One below `least` may read as less than it is.
 float VoiceGuard::foresee(const Outlook& outlook, Orbit orbit, float least) noexcept {
-  const auto& [frame, first, ahead, past, total] = outlook;
-  for (std::size_t i = 0; i < total - past; ++i) {
-    const std::size_t sample = first + i * stride_;
-    const glm::vec4 moved =
-        move(orbit, static_cast<float>(stride_), ahead.point[i], ahead.size[i] == 0, frame, sample);
+  const VoiceSamples& ahead = outlook.ahead;
+  const std::size_t past = outlook.past;
+  each_sample(outlook.total - past, yield_, [&](std::size_t i) {
+    const std::size_t sample = outlook.first + i * stride_;
+    const glm::vec4 moved = move(orbit, static_cast<float>(stride_), ahead.point[i],
+                                 ahead.size[i] == 0, outlook.frame, sample);
     x_[past + i] = moved.x;
     y_[past + i] = moved.y;
     z_[past + i] = moved.z;
     parallax_[past + i] = moved.w * ahead.tint[i].w;
-  }
-  return peak_load(total, least);
+  });
+  return peak_load(outlook.total, least);
 }
 
 void VoiceGuard::plan(const Samples& frame, std::size_t first, const VoiceSamples& ahead) noexcept {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/yield.hpp"
 #include "core/engine/resting_circle.hpp"
 #include "core/scope/output.hpp"
 #include "core/scope/spot_meter.hpp"
@@ -20,7 +21,7 @@ class VoiceGuard {
 
   void set_profile(const ScopeProfile& profile) noexcept;
   void reset() noexcept;
-  void start_frame(const FrameTiming& timing, bool is_blacked_out) noexcept;
+  void start_frame(const FrameTiming& timing, bool is_blacked_out, Yield yield) noexcept;
 
   // `ahead` has the rest of the frame, from sample `first`.
   void plan(const Samples& frame, std::size_t first, const VoiceSamples& ahead) noexcept;
@@ -80,6 +81,7 @@ class VoiceGuard {
   RestingCircle circle_;
   std::vector<float> x_, y_, z_, parallax_, eye_x_;
 
+  Yield yield_;  // for this frame
   std::size_t samples_ = 1;
   bool is_blacked_out_ = false;
   bool is_fresh_ = true;

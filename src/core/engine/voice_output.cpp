@@ -67,17 +67,20 @@ void VoiceOutput::start_frame(const FigureSource& arriving, const FigureSource& 
 void VoiceOutput::begin(const FigureSource& source, const FrameTiming& timing,
                         bool is_dark) noexcept {
   const Values& values = *source.values;
+  yield_ = source.live.yield;
   source.beam->draw_idle(timing);
+  yield_();
   const Samples& track = source.beam->samples();
   for (const auto signal : {&Samples::x, &Samples::y, &Samples::z, &Samples::sync})
     std::copy_n((track.*signal).begin(), timing.samples, (frame_.*signal).begin());
   // The path may break where this changes: to or from a voice, or to a track of another pace.
   if (guard_.is_on_track() || frame_.resting_pace == 0) frame_.resting_pace = -track.resting_pace;
   if (!frame_.drive.empty())
-    write_drive({values, source.live.drive_turns, rate_hz_}, timing, frame_);
+    write_drive({values, source.live.drive_turns, rate_hz_}, timing, frame_, yield_);
+  yield_();
 
   frame_samples_ = timing.samples;
-  guard_.start_frame(timing, is_dark);
+  guard_.start_frame(timing, is_dark, yield_);
   synth_->start_frame(source, timing);
   is_planned_ = false;
 }
@@ -94,15 +97,16 @@ std::span<const StereoSample> VoiceOutput::process(const VoiceBank& voices,
     if (leaving != nullptr) {
       leaving_synth_->follow(*leaving, first);
       leaving_synth_->look_ahead(*leaving, first, left, leaving_samples_);
-      add_chord(leaving_samples_, left, ahead_);
+      add_chord(leaving_samples_, left, ahead_, yield_);
     }
+    yield_();
     guard_.plan(frame_, first, ahead_);
     is_planned_ = true;
   }
   synth_->process(voices, first, count, block_);
   if (leaving != nullptr) {
     leaving_synth_->process(*leaving, first, count, leaving_samples_);
-    add_chord(leaving_samples_, count, block_);
+    add_chord(leaving_samples_, count, block_, yield_);
   }
   guard_.process(block_, first, count, frame_);
   for (std::size_t i = 0; frame_.tinted && i < count; ++i) {

@@ -51,6 +51,7 @@ class VoiceOutput {
   VoiceSamples ahead_;
   Samples frame_;
   std::size_t frame_samples_ = 0;
+  Yield yield_;  // for this frame
   bool is_planned_ = false;
 };
 

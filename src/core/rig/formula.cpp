@@ -17,12 +17,18 @@ void FormulaEvaluator::start(const Formula& formula) noexcept {
   }
 }
 
-void FormulaEvaluator::run(const Formula& formula, std::size_t size) noexcept {
+void FormulaEvaluator::run(const Formula& formula, std::size_t size, Yield yield) noexcept {
+  constexpr int cost_between_yields = 100;
+  int cost = 0;
   for (std::size_t i = 0; i < formula.steps.size(); ++i) {
     const Formula::Step& step = formula.steps[i];
     if (!step.varies) continue;
     step.function->run((*this)[step.left], (*this)[step.right], (*this)[Formula::input_count + i],
                        size);
+    cost += step.function->cost;
+    if (cost < cost_between_yields) continue;
+    cost = 0;
+    yield();
   }
 }
 

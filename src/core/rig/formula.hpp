@@ -3,6 +3,7 @@
 #include <array>
 #include <vector>
 
+#include "core/base/yield.hpp"
 #include "core/rig/scalar_functions.hpp"
 
 namespace animac {
@@ -51,7 +52,7 @@ class FormulaEvaluator {
 
   // For each run: fill the other inputs' registers, run, and read the outputs'.
   double* operator[](std::size_t index) noexcept { return &registers_[index * run_samples]; }
-  void run(const Formula& formula, std::size_t size) noexcept;
+  void run(const Formula& formula, std::size_t size, Yield yield = {}) noexcept;
 
  private:
   std::vector<double> registers_;

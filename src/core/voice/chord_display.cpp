@@ -5,6 +5,9 @@
 #include <tuple>
 #include <utility>
 
+#include "core/beam/hot.hpp"
+#include "core/beam/yielding.hpp"
+
 namespace animac {
 namespace {
 
@@ -30,8 +33,8 @@ glm::vec3 grid_place(int rank, int count) noexcept {
 
 }  // namespace
 
-void sum_chord(const Chord& chord, const TickPart& part, VoiceSamples& out,
-               std::size_t first) noexcept {
+ANIMAC_HOT void sum_chord(const Chord& chord, const TickPart& part, VoiceSamples& out,
+                          std::size_t first) noexcept {
   const std::size_t count = part.count;
   glm::vec4* const points = &out.point[first];
   glm::vec4* const tints = &out.tint[first];
@@ -59,8 +62,9 @@ void sum_chord(const Chord& chord, const TickPart& part, VoiceSamples& out,
   }
 }
 
-void add_chord(const VoiceSamples& other, std::size_t count, VoiceSamples& out) noexcept {
-  for (std::size_t i = 0; i < count; ++i) {
+void add_chord(const VoiceSamples& other, std::size_t count, VoiceSamples& out,
+               Yield yield) noexcept {
+  each_sample(count, yield, [&](std::size_t i) {
     const float size = out.size[i] + other.size[i];
     const float share = other.size[i] / std::max(size, 1e-9F);
     const auto undimmed = [i](const VoiceSamples& chord) {
@@ -73,7 +77,7 @@ void add_chord(const VoiceSamples& other, std::size_t count, VoiceSamples& out) 
                    out.tint[i].w + other.tint[i].w};
     out.size[i] = size;
     for (const std::size_t side : {0, 1}) out.sound[i][side] += other.sound[i][side];
-  }
+  });
 }
 
 ChordGrid::ChordGrid(double rate_hz, bool can_blank) noexcept

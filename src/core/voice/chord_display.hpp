@@ -19,7 +19,8 @@ void sum_chord(const Chord& chord, const TickPart& part, VoiceSamples& out,
                std::size_t first) noexcept;
 
 // Adds one finished chord to another, as if their notes were played together.
-void add_chord(const VoiceSamples& other, std::size_t count, VoiceSamples& out) noexcept;
+void add_chord(const VoiceSamples& other, std::size_t count, VoiceSamples& out,
+               Yield yield) noexcept;
 
 // Gives each note a place of its own, from low to high as one reads. The beam takes them in turn,
 // with a dark jump between. X and Y buzz at the rate of those rounds, so that is tuned to some

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "core/beam/hot.hpp"
 #include "core/voice/voice_bank.hpp"
 
 namespace animac {
@@ -14,7 +15,7 @@ constexpr double keys_per_level = 6;
 // In fewer the beam finds no figure. Higher notes filter this one further.
 constexpr std::size_t least_drawn_samples = 20;
 
-// In one frame. Planning a mesh takes as long for few samples as for many.
+// In one frame. Planning takes nearly as long for few samples as for many.
 constexpr int most_next_drawings = 3;
 constexpr int most_first_drawings = 4;
 
@@ -26,18 +27,18 @@ DetailLevel::DetailLevel(double cycle_samples, bool has_tints)
       older_(drawn_samples_, has_tints),
       newer_(drawn_samples_, has_tints) {}
 
-void DetailLevel::draw(const FigureSource& source, std::span<glm::vec4> scratch) noexcept {
+void DetailLevel::draw(const FigureSource& source, std::span<float> scratch) noexcept {
   const FrameTiming timing{.length = static_cast<float>(drawn_samples_),
                            .samples = drawn_samples_,
                            .number = source.number};
   source.beam->draw_unfaded(*source.values, timing, source.live);
-  newer_.fill(source.beam->samples(), filter_, scratch);
+  newer_.fill(source.beam->samples(), filter_, scratch, source.live.yield);
   age_ = 0;
 }
 
-void DetailLevel::draw_first(const FigureSource& source, std::span<glm::vec4> scratch) noexcept {
+void DetailLevel::draw_first(const FigureSource& source, std::span<float> scratch) noexcept {
   draw(source, scratch);
-  older_.copy(newer_);
+  older_.copy(newer_, source.live.yield);
   turn_ = 0;
   usual_step_ = 0;
   fade_frames_ = 1;
@@ -47,16 +48,17 @@ void DetailLevel::draw_first(const FigureSource& source, std::span<glm::vec4> sc
 
 // Where the route has come to start elsewhere, a fade would pass through a tangle, and a hole in
 // the sound. So the new drawing is turned to lie on the old.
-void DetailLevel::draw_next(const FigureSource& source, std::span<glm::vec4> scratch,
+void DetailLevel::draw_next(const FigureSource& source, std::span<float> scratch,
                             int frames) noexcept {
   constexpr float least_blend = 0.01F;
   std::swap(older_, newer_);
   draw(source, scratch);
   turn_ = newer_.rotate(turn_);
-  turn_ += newer_.rotate(newer_.turn_to_match(older_));
+  turn_ += newer_.rotate(newer_.turn_to_match(older_, source.live.yield));
   fade_frames_ = frames;
   blend_ = std::max((*source.values)[param_id("voice.blend")], least_blend);
   shape_fade();
+  source.live.yield();
 }
 
 // Motion comes in even steps, which a straight fade joins without a kink. A sudden move or a change
@@ -77,6 +79,20 @@ void DetailLevel::time_fade(std::size_t frame_samples) noexcept {
   const float per_frame = 1 / (blend_ * static_cast<float>(fade_frames_));
   first_share_ = per_frame * static_cast<float>(age_);
   share_step_ = per_frame / static_cast<float>(std::max<std::size_t>(frame_samples, 1));
+}
+
+ANIMAC_HOT void DetailLevel::read(Phase phase, Phase step, const TickPart& part, bool has_tints,
+                                  VoiceTrace& trace) const noexcept {
+  const glm::vec4 from = older_.centre(), to = newer_.centre();
+  const auto first = static_cast<int>(part.first), stride = static_cast<int>(part.stride);
+  TickValues shares;
+  for (int i = 0; i < static_cast<int>(part.count); ++i) shares[i] = share(first + i * stride);
+  for (std::size_t i = 0; i < part.count; ++i) {
+    trace.centre_x[i] = mix(from.x, to.x, shares[i]);
+    trace.centre_y[i] = mix(from.y, to.y, shares[i]);
+    trace.gain[i] = mix(from.z, to.z, shares[i]);
+  }
+  older_.read_toward(newer_, phase, step, part.count, shares, has_tints, trace);
 }
 
 int DetailLevels::for_key(double key) noexcept {

@@ -23,28 +23,31 @@ class DetailLevel {
  public:
   DetailLevel(double cycle_samples, bool has_tints);
 
-  std::size_t scratch_size() const noexcept { return drawn_samples_ + filter_.taps(); }
+  std::size_t scratch_size() const noexcept { return 4 * (drawn_samples_ + filter_.taps()); }
 
   // The first drawing is there at once. A later one takes at least this many frames to arrive, and
   // another may come only after those.
-  void draw_first(const FigureSource& source, std::span<glm::vec4> scratch) noexcept;
-  void draw_next(const FigureSource& source, std::span<glm::vec4> scratch, int frames) noexcept;
+  void draw_first(const FigureSource& source, std::span<float> scratch) noexcept;
+  void draw_next(const FigureSource& source, std::span<float> scratch, int frames) noexcept;
   void count_frame() noexcept { ++age_; }
   void time_fade(std::size_t frame_samples) noexcept;
   // How many frames ago it could have been drawn again. Negative while it fades.
   int overdue() const noexcept { return age_ - fade_frames_; }
 
-  const Wavetable& older() const noexcept { return older_; }
   const Wavetable& newer() const noexcept { return newer_; }
+
+  // The figure from this phase on. The trace's gain is 1, or less as far as it is blank.
+  void read(Phase phase, Phase step, const TickPart& part, bool has_tints,
+            VoiceTrace& trace) const noexcept;
+
+ private:
   // The newer one's share, at a sample of the frame.
-  float share(std::size_t sample) const noexcept {
-    const float time =
-        std::min(first_share_ + share_step_ * static_cast<float>(static_cast<int>(sample)), 1.0F);
+  float share(int sample) const noexcept {
+    const float time = std::min(first_share_ + share_step_ * static_cast<float>(sample), 1.0F);
     return time + ease_ * time * (1 - time) * (2 * time - 1);
   }
 
- private:
-  void draw(const FigureSource& source, std::span<glm::vec4> scratch) noexcept;
+  void draw(const FigureSource& source, std::span<float> scratch) noexcept;
   void shape_fade() noexcept;
 
   std::size_t drawn_samples_;
@@ -82,7 +85,7 @@ class DetailLevels {
 
  private:
   std::vector<DetailLevel> levels_;
-  std::vector<glm::vec4> scratch_;
+  std::vector<float> scratch_;
   Set ready_;
   int first_drawings_ = 0;  // in this frame
 };

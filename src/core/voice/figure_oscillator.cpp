@@ -1,5 +1,7 @@
 #include "core/voice/figure_oscillator.hpp"
 
+#include "core/beam/hot.hpp"
+
 namespace animac {
 namespace {
 
@@ -11,21 +13,6 @@ constexpr double glide_fade_s = 0.02;
 
 // Semitones. Without it, a vibrato at the edge of a level would flutter between two timbres.
 constexpr double level_hysteresis = 2;
-
-struct FigurePoint {
-  glm::vec4 point, tint, centre;
-};
-
-template <bool HasTints>
-FigurePoint figure_at(const DetailLevel& level, Phase phase, std::size_t sample) noexcept {
-  const Wavetable& older = level.older();
-  const Wavetable& newer = level.newer();
-  const Wavetable::Place place = newer.place(phase);
-  const float share = level.share(sample);
-  return {animac::mix(older.point(place), newer.point(place), share),
-          HasTints ? animac::mix(older.tint(place), newer.tint(place), share) : glm::vec4(0),
-          animac::mix(older.centre(), newer.centre(), share)};
-}
 
 }  // namespace
 
@@ -66,7 +53,7 @@ void FigureOscillator::change_level(double rate_hz, DetailLevels& levels,
   }
   const int level = levels.acquire(wanted, source);
   if (level == level_) return;
-  const Phase turn = levels[level].newer().turn_to_match(levels[level_].newer());
+  const Phase turn = levels[level].newer().turn_to_match(levels[level_].newer(), source.live.yield);
   phase_ += turn;
   old_lead_ = 0 - turn;
   old_level_ = level_;
@@ -80,34 +67,38 @@ void FigureOscillator::mark_levels(DetailLevels::Set& in_use) const noexcept {
   if (fade_ < 1) in_use[old_level_] = true;
 }
 
-void FigureOscillator::process(const DetailLevels& levels, const TickPart& part, bool has_tints,
-                               VoiceTrace& trace, std::span<StereoSample> sound) noexcept {
-  const auto run = [&]<bool HasTints>() {
-    const DetailLevel& level = levels[level_];
-    const TickPart steps = part;  // copies, which no store can change
-    const TickRamp ramp = gain_;
-    const auto step = static_cast<Phase>(step_ * steps.stride);
-    Phase phase = phase_;
-    for (std::size_t i = 0; i < steps.count; ++i, phase += step) {
-      const std::size_t sample = steps.first + i * steps.stride;
-      FigurePoint at = figure_at<HasTints>(level, phase, sample);
-      if (fade_ < 1) [[unlikely]] {
-        const FigurePoint old = figure_at<HasTints>(levels[old_level_], phase + old_lead_, sample);
-        const float share = smoothstep(fade_);
-        at = {animac::mix(old.point, at.point, share), animac::mix(old.tint, at.tint, share),
-              animac::mix(old.centre, at.centre, share)};
-        fade_ += fade_step_ * static_cast<float>(steps.stride);
-      }
-      const float gain = ramp.at(steps.share(i));
-      trace.point[i] = at.point;
-      if constexpr (HasTints) trace.tint[i] = at.tint;
-      trace.gain[i] = at.centre.z > 0 ? gain : 0;  // a blank drawing takes no part
-      sound[i][0] += gain * (at.point.x - at.centre.x);
-      sound[i][1] += gain * (at.point.y - at.centre.y);
-    }
-    phase_ = phase;
-  };
-  has_tints ? run.operator()<true>() : run.operator()<false>();
+ANIMAC_HOT void FigureOscillator::process(const DetailLevels& levels, const TickPart& part,
+                                          bool has_tints, VoiceTrace& trace,
+                                          std::span<StereoSample> sound) noexcept {
+  const auto step = static_cast<Phase>(step_ * part.stride);
+  levels[level_].read(phase_, step, part, has_tints, trace);
+  if (fade_ < 1) {
+    VoiceTrace old;
+    levels[old_level_].read(phase_ + old_lead_, step, part, has_tints, old);
+    fade_in(old, part, has_tints, trace);
+  }
+  phase_ += static_cast<Phase>(step * part.count);
+
+  const TickPart steps = part;  // copies, which no store can change
+  const TickRamp ramp = gain_;
+  for (std::size_t i = 0; i < steps.count; ++i) {
+    const float gain = ramp.at(steps.share(i));
+    sound[i][0] += gain * (trace.point[i].x - trace.centre_x[i]);
+    sound[i][1] += gain * (trace.point[i].y - trace.centre_y[i]);
+    trace.gain[i] = trace.gain[i] > 0 ? gain : 0;  // a blank drawing takes no part
+  }
+}
+
+void FigureOscillator::fade_in(const VoiceTrace& old, const TickPart& part, bool has_tints,
+                               VoiceTrace& trace) noexcept {
+  for (std::size_t i = 0; i < part.count && fade_ < 1; ++i) {
+    const float share = smoothstep(fade_);
+    trace.point[i] = animac::mix(old.point[i], trace.point[i], share);
+    if (has_tints) trace.tint[i] = animac::mix(old.tint[i], trace.tint[i], share);
+    for (const auto signal : {&VoiceTrace::centre_x, &VoiceTrace::centre_y, &VoiceTrace::gain})
+      (trace.*signal)[i] = mix((old.*signal)[i], (trace.*signal)[i], share);
+    fade_ += fade_step_ * static_cast<float>(part.stride);
+  }
 }
 
 }  // namespace animac

@@ -28,6 +28,8 @@ class FigureOscillator {
   static constexpr int no_level = -1;
 
   void change_level(double rate_hz, DetailLevels& levels, const FigureSource& source) noexcept;
+  void fade_in(const VoiceTrace& old, const TickPart& part, bool has_tints,
+               VoiceTrace& trace) noexcept;
 
   VoiceReading reading_;
   TickRamp gain_;

@@ -14,18 +14,20 @@ constexpr double levelling_s = 0.003;
 
 // The corner is a share of the sample rate.
 void SpeakerFilter::Section::tune(double corner, double resonance_damping) noexcept {
-  tuning = std::tan(std::numbers::pi * corner);
-  damping = resonance_damping + tuning;
-  scale = 1 / (1 + tuning * damping);
+  const double tuning = std::tan(std::numbers::pi * corner);
+  damping = resonance_damping;
+  const double scale = 1 / (1 + tuning * (tuning + damping));
+  gains = {scale, tuning * scale, tuning * tuning * scale};
 }
 
-SpeakerFilter::Section::Outputs SpeakerFilter::Section::process(const glm::dvec2& in) noexcept {
-  const glm::dvec2 high = (in - (damping * band + low)) * scale;
-  const glm::dvec2 passed_band = band + tuning * high;
-  const glm::dvec2 passed_low = low + tuning * passed_band;
-  band = passed_band + tuning * high;
-  low = passed_low + tuning * passed_band;
-  return {passed_low, high};
+inline SpeakerFilter::Section::Outputs SpeakerFilter::Section::process(
+    const glm::dvec2& in) noexcept {
+  const glm::dvec2 gap = in - low;
+  const glm::dvec2 passed_band = gains[0] * band + gains[1] * gap;
+  const glm::dvec2 passed_low = (low + gains[1] * band) + gains[2] * gap;
+  band = 2.0 * passed_band - band;
+  low = 2.0 * passed_low - low;
+  return {passed_low, in - damping * passed_band - passed_low};
 }
 
 // Both are Butterworth filters.
@@ -42,30 +44,41 @@ SpeakerFilter::SpeakerFilter(double rate_hz) noexcept
   }
 }
 
-StereoSample SpeakerFilter::limit(StereoSample sample) noexcept {
-  double gain = leveller_.gain_for(sample);
-  for (double& pole : levelled_) gain = pole += levelling_step_ * (gain - pole);
-  for (float& side : sample) side = static_cast<float>(side * gain);
-  return limiter_.process(sample);
+// Each loop is short enough for the processor to overlap its samples.
+void SpeakerFilter::process(std::span<StereoSample> sound) noexcept {
+  filter(sound);
+  limit(sound);
 }
 
-StereoSample SpeakerFilter::process(StereoSample sample) noexcept {
-  if (sample != StereoSample{}) {
-    gate_ = gate_ > 0 ? std::min(gate_ + gate_step_, 1.0F) : 1;
-  } else if (gate_ > gate_step_) {
-    gate_ -= gate_step_;
-  } else {
-    gate_ = 0;
-    high_pass_.band = high_pass_.low = glm::dvec2(0);
-    for (Section& section : low_pass_) section.band = section.low = glm::dvec2(0);
-    return limit({});
+void SpeakerFilter::filter(std::span<StereoSample> sound) noexcept {
+  for (auto& [left, right] : sound) {
+    if (left != 0 || right != 0) {
+      gate_ = gate_ > 0 ? std::min(gate_ + gate_step_, 1.0F) : 1;
+    } else if (gate_ > gate_step_) {
+      gate_ -= gate_step_;
+    } else {
+      gate_ = left = right = 0;
+      high_pass_.band = high_pass_.low = glm::dvec2(0);
+      for (Section& section : low_pass_) section.band = section.low = glm::dvec2(0);
+      continue;
+    }
+    glm::dvec2 passed = high_pass_.process({left, right}).high;
+    if (has_ultrasound_) {
+      for (Section& section : low_pass_) passed = section.process(passed).low;
+    }
+    passed *= headroom * smoothstep(gate_);
+    left = static_cast<float>(passed.x);
+    right = static_cast<float>(passed.y);
   }
-  glm::dvec2 sound = high_pass_.process({sample[0], sample[1]}).high;
-  if (has_ultrasound_) {
-    for (Section& section : low_pass_) sound = section.process(sound).low;
+}
+
+void SpeakerFilter::limit(std::span<StereoSample> sound) noexcept {
+  for (StereoSample& sample : sound) {
+    double gain = leveller_.gain_for(sample);
+    for (double& pole : levelled_) gain = pole += levelling_step_ * (gain - pole);
+    for (float& side : sample) side = static_cast<float>(side * gain);
   }
-  sound *= headroom * smoothstep(gate_);
-  return limit({static_cast<float>(sound.x), static_cast<float>(sound.y)});
+  for (StereoSample& sample : sound) sample = limiter_.process(sample);
 }
 
 }  // namespace animac

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <glm/vec2.hpp>
+#include <span>
 
 #include "core/voice/limiter.hpp"
 
@@ -12,14 +13,13 @@ class SpeakerFilter {
  public:
   explicit SpeakerFilter(double rate_hz) noexcept;
 
-  StereoSample process(StereoSample sample) noexcept;
+  void process(std::span<StereoSample> sound) noexcept;
 
  private:
-  // A state-variable filter with trapezoidal integrators.
+  // A state-variable filter with trapezoidal integrators, solved so that few steps wait for others.
   struct Section {
-    double tuning = 0;
     double damping = 0;
-    double scale = 0;
+    std::array<double, 3> gains{};
     glm::dvec2 band{0}, low{0};
 
     struct Outputs {
@@ -29,7 +29,8 @@ class SpeakerFilter {
     Outputs process(const glm::dvec2& in) noexcept;
   };
 
-  StereoSample limit(StereoSample sample) noexcept;
+  void filter(std::span<StereoSample> sound) noexcept;
+  void limit(std::span<StereoSample> sound) noexcept;
 
   Section high_pass_;
   std::array<Section, 4> low_pass_;

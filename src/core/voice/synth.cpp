@@ -1,5 +1,7 @@
 #include "core/voice/synth.hpp"
 
+#include "core/beam/yielding.hpp"
+
 namespace animac {
 namespace {
 
@@ -93,6 +95,7 @@ void Synth::run(State& state, const VoiceBank& voices, TickPart part, const Figu
                 VoiceSamples& out) noexcept {
   const std::size_t total = part.count;
   part.share_per_sample = 1 / static_cast<float>(tick_);
+  YieldTimer timer(source_.live.yield);
   for (std::size_t written = 0; written < total; written += part.count) {
     if (state.tick_done == tick_) start_tick(state, voices, part.first, source);
     part.done = state.tick_done;
@@ -101,8 +104,10 @@ void Synth::run(State& state, const VoiceBank& voices, TickPart part, const Figu
     const std::span<StereoSample> sound = std::span(out.sound).subspan(written, part.count);
     std::ranges::fill(sound, StereoSample{});
     for (std::size_t voice = 0; voice < max_voices; ++voice) {
-      if (FigureOscillator& oscillator = state.oscillators[voice]; oscillator.is_active())
+      if (FigureOscillator& oscillator = state.oscillators[voice]; oscillator.is_active()) {
         oscillator.process(levels_, part, has_tints_, traces_[voice], sound);
+        timer.spend_ns(80 + 8 * part.count);
+      }
     }
     for (std::size_t i = 0; i < sound.size(); ++i) {
       for (float& side : sound[i]) side *= state.level.at(part.share(i));
@@ -113,6 +118,7 @@ void Synth::run(State& state, const VoiceBank& voices, TickPart part, const Figu
 
     part.first += part.count * part.stride;
     state.tick_done += part.count * part.stride;
+    timer.spend_ns(100 + 4 * part.count);
   }
 }
 

@@ -10,6 +10,7 @@ namespace animac {
 
 // Gains and pitches are read about 3,000 times a second: every tick.
 inline constexpr std::size_t longest_tick = 64;
+using TickValues = std::array<float, longest_tick>;
 
 // A gain that slopes across one tick.
 struct TickRamp {
@@ -35,14 +36,16 @@ struct TickPart {
 
   // How much of the tick has gone by the end of one of them.
   float share(std::size_t i) const noexcept {
-    return static_cast<float>(static_cast<int>(done + (i + 1) * stride)) * share_per_sample;
+    return static_cast<float>(static_cast<int>(done) +
+                              (static_cast<int>(i) + 1) * static_cast<int>(stride)) *
+           share_per_sample;
   }
 };
 
 // One voice's part of a tick, at full size. Points and tints are as in a Wavetable.
 struct VoiceTrace {
   std::array<glm::vec4, longest_tick> point, tint;
-  std::array<float, longest_tick> gain;
+  TickValues centre_x, centre_y, gain;
 };
 
 // All the voices together.

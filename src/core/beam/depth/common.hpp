@@ -31,7 +31,7 @@ inline float project_to_screen(float& x, float depth, float aside, float distanc
   x -= aside * depth / std::max(clearance, nearest * distance);
   const float light =
       saturate(clearance / (nearest * distance) - 1) * saturate((1 - std::abs(x)) / fringe);
-  x = std::clamp(x, -1.0F, 1.0F);
+  x = std::min(std::max(x, -1.0F), 1.0F);
   return light;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/yield.hpp"
 #include "core/beam/samples.hpp"
 #include "core/rig/param_table.hpp"
 
@@ -17,11 +18,12 @@ struct DisplayMotion {
 };
 
 // Fills `drive`.
-void write_drive(const DisplayMotion& swing, const FrameTiming& timing, Samples& samples) noexcept;
+void write_drive(const DisplayMotion& swing, const FrameTiming& timing, Samples& samples,
+                 Yield yield) noexcept;
 
 // Moves each sample's X, so that any eye which sees it through the slit sees it along a line
 // through its true position. The slit is `gap` in front of the screen.
 void aim_through_slit(const DisplayMotion& swing, float gap, const FrameTiming& timing,
-                      Samples& samples) noexcept;
+                      Samples& samples, Yield yield) noexcept;
 
 }  // namespace animac

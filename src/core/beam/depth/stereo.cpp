@@ -1,6 +1,8 @@
 #include "core/beam/depth/stereo.hpp"
 
 #include "core/beam/depth/common.hpp"
+#include "core/beam/hot.hpp"
+#include "core/beam/yielding.hpp"
 #include "core/rig/colour.hpp"
 
 namespace animac {
@@ -10,10 +12,17 @@ constexpr std::size_t crossing_samples = 10;  // from one eye's picture to the o
 
 enum class Side { left = -1, right = 1 };
 
-float project_for_eye(const Values& values, Side side, float& x, float depth) noexcept {
-  const float aside = static_cast<float>(side) * values[param_id("depth.eyes")] / 2;
-  return project_to_screen(x, depth, aside, values[param_id("depth.distance")]);
-}
+struct Eye {
+  Eye(const Values& values, Side side) noexcept
+      : aside(static_cast<float>(side) * values[param_id("depth.eyes")] / 2),
+        distance(values[param_id("depth.distance")]) {}
+
+  float project(float& x, float depth) const noexcept {
+    return project_to_screen(x, depth, aside, distance);
+  }
+
+  float aside, distance;
+};
 
 void shrink_aside(Side side, std::size_t first, std::size_t end, Samples& samples) noexcept {
   for (std::size_t i = first; i < end; ++i) {
@@ -46,13 +55,16 @@ void cross_over(std::size_t first, std::size_t end, std::size_t to, Samples& sam
 
 }  // namespace
 
-void split_eyes(const Values& values, std::size_t count, Samples& samples) noexcept {
-  for (std::size_t i = 0; i < count; ++i) {
-    samples.x_left[i] = samples.x_right[i] = samples.x[i];
+ANIMAC_HOT void split_eyes(const Values& values, std::size_t count, Samples& samples,
+                           Yield yield) noexcept {
+  const Eye left(values, Side::left), right(values, Side::right);
+  each_sample(count, yield, [&](std::size_t i) {
+    float x_left = samples.x[i], x_right = x_left;
     samples.z[i] *=
-        std::min(project_for_eye(values, Side::left, samples.x_left[i], samples.depth[i]),
-                 project_for_eye(values, Side::right, samples.x_right[i], samples.depth[i]));
-  }
+        std::min(left.project(x_left, samples.depth[i]), right.project(x_right, samples.depth[i]));
+    samples.x_left[i] = x_left;
+    samples.x_right[i] = x_right;
+  });
   samples.paired = true;
 }
 
@@ -60,12 +72,14 @@ FrameTiming half_frame(const FrameTiming& frame) noexcept {
   return shortened(frame, std::max(whole_samples(frame) / 2, crossing_samples) - crossing_samples);
 }
 
-void draw_twice(const Values& values, const FrameTiming& frame, Samples& samples) noexcept {
+ANIMAC_HOT void draw_twice(const Values& values, const FrameTiming& frame, Samples& samples,
+                           Yield yield) noexcept {
   const std::size_t size = half_frame(frame).samples;
   const std::size_t second = size + crossing_samples;
   for (std::vector<float>* run : {&samples.x, &samples.y, &samples.z, &samples.depth, &samples.red,
                                   &samples.green, &samples.blue}) {
     std::copy_n(run->data(), size, run->data() + second);
+    yield();
   }
 
   const bool beside =
@@ -74,9 +88,12 @@ void draw_twice(const Values& values, const FrameTiming& frame, Samples& samples
   for (const Side side : {Side::left, Side::right}) {
     const std::size_t first = side == Side::left ? 0 : second;
     const std::size_t end = first + size;
-    for (std::size_t i = first; i < end; ++i) {
-      samples.z[i] *= project_for_eye(values, side, samples.x[i], samples.depth[i]);
-    }
+    const Eye eye(values, side);
+    each_sample(size, yield, [&](std::size_t i) {
+      float x = samples.x[first + i];
+      samples.z[first + i] *= eye.project(x, samples.depth[first + i]);
+      samples.x[first + i] = x;
+    });
     if (beside) {
       shrink_aside(side, first, end, samples);
     } else if (pass == ColourPass::all) {
@@ -84,6 +101,7 @@ void draw_twice(const Values& values, const FrameTiming& frame, Samples& samples
     } else if ((pass == ColourPass::red) != (side == Side::left)) {
       std::fill_n(&samples.z[first], size, 0.0F);
     }
+    yield();
   }
   if (!beside && pass == ColourPass::all) samples.tinted = true;
   cross_over(size, second, second, samples);

@@ -1,6 +1,7 @@
 #include "core/beam/depth/sweep.hpp"
 
 #include "core/beam/depth/common.hpp"
+#include "core/beam/hot.hpp"
 
 namespace animac {
 namespace {
@@ -48,24 +49,25 @@ FrameTiming Sweep::figure_timing(const DisplayMotion& swing, const FrameTiming& 
 }
 
 bool Sweep::arrange(const Values& values, const DisplayMotion& swing, const FrameTiming& frame,
-                    const Samples& figure, float share) noexcept {
+                    const Samples& figure, float share, Yield yield) noexcept {
   const double length = pass_length(swing);
   pass_.arrange(figure, figure_timing(swing, frame).samples, layer_count(values, length),
-                swing.reach, length, share);
+                swing.reach, length, share, yield);
   return !pass_.runs().empty();
 }
 
-void Sweep::replay(const DisplayMotion& swing, const FrameTiming& frame,
-                   Samples& samples) const noexcept {
+ANIMAC_HOT void Sweep::replay(const DisplayMotion& swing, const FrameTiming& frame,
+                              Samples& samples, Yield yield) const noexcept {
   const double length = pass_length(swing);
   const std::span<const SweepPass::Run> runs = pass_.runs();
   const float seam = can_blank_ ? seam_samples : 0;
   const double speedup = frame.length / (frame.length - 2.0 * seam);
   std::size_t next = 0;  // the first run that is yet to end
+  YieldTimer timer(yield);
   for (std::size_t i = 0; i < frame.samples; ++i) {
     const double elapsed = std::clamp<double>((frame.time_of(i) - seam) * speedup, 0, frame.length);
     const double turns = swing.own_turns + 0.25 + elapsed * swing.turns_per_sample;
-    const double time = 2 * length * std::abs(turns - std::round(turns));
+    const double time = 2 * length * std::abs(turns - std::floor(turns + 0.5));
     while (next > 0 && runs[next - 1].end > time) --next;
     while (next < runs.size() && runs[next].end <= time) ++next;
 
@@ -77,6 +79,7 @@ void Sweep::replay(const DisplayMotion& swing, const FrameTiming& frame,
     samples.red[i] = point.red;
     samples.green[i] = point.green;
     samples.blue[i] = point.blue;
+    timer.spend_ns(25);
   }
 }
 
@@ -100,8 +103,8 @@ SweepPass::Point Sweep::beam_at(double time, std::size_t next, double length, fl
   // Before the first run and after the last, the mirror turns and the beam comes back the same way.
   const bool at_back = next == 0;
   const bool at_front = next == runs.size();
-  const SweepPass::Point from = at_back ? pass_.point(runs[0], 0) : pass_.point(runs[next - 1], 1);
-  const SweepPass::Point to = at_front ? from : pass_.point(runs[next], 0);
+  const SweepPass::Point& from = at_back ? runs[0].from : runs[next - 1].to;
+  const SweepPass::Point& to = at_front ? from : runs[next].from;
   const double left = at_back ? -runs[0].start : runs[next - 1].end;
   const double due = at_front ? 2 * length - left : runs[next].start;
   const auto gap = static_cast<float>(due - left);

@@ -18,11 +18,11 @@ class Sweep {
   // Takes that drawing, to be shown for `share` of the time that it could have. Returns false if
   // none of it lies in the volume.
   bool arrange(const Values& values, const DisplayMotion& swing, const FrameTiming& frame,
-               const Samples& figure, float share) noexcept;
+               const Samples& figure, float share, Yield yield) noexcept;
 
   // Plays it over a frame that holds the resting track, where the beam spends any spare time.
-  void replay(const DisplayMotion& swing, const FrameTiming& frame,
-              Samples& samples) const noexcept;
+  void replay(const DisplayMotion& swing, const FrameTiming& frame, Samples& samples,
+              Yield yield) const noexcept;
 
  private:
   SweepPass::Point beam_at(double time, std::size_t next, double length, float resting_x,

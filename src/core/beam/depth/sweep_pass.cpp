@@ -1,6 +1,7 @@
 #include "core/beam/depth/sweep_pass.hpp"
 
 #include "core/base/maths.hpp"
+#include "core/beam/hot.hpp"
 
 namespace animac {
 namespace {
@@ -19,12 +20,13 @@ SweepPass::SweepPass(std::size_t max_samples, bool can_blank)
       runs_(max_samples) {}
 
 void SweepPass::arrange(const Samples& figure, std::size_t count, std::size_t layers, float reach,
-                        double length, float share) noexcept {
+                        double length, float share, Yield yield) noexcept {
+  timer_ = YieldTimer(yield);
   points_.clear();
-  for (std::size_t i = 0; i < count; ++i) {
+  each_sample(count, yield, [&](std::size_t i) {
     points_.push_back({figure.x[i], figure.y[i], figure.z[i], figure.depth[i], figure.red[i],
                        figure.green[i], figure.blue[i]});
-  }
+  });
   std::array<Layer, max_layers> stack{};
   cut(layers, reach);
   sort(std::span(stack).first(layers));
@@ -51,6 +53,7 @@ void SweepPass::cut(std::size_t layers, float reach) noexcept {
       unsorted_runs_.push_back({i, 1, static_cast<std::uint32_t>(place)});
       running = true;
     }
+    timer_.spend_ns(6);
   }
 }
 
@@ -69,12 +72,13 @@ void SweepPass::sort(std::span<Layer> layers) noexcept {
     if (layer.end > layer.first) layer.jumps += jump_time(runs_[layer.end - 1], run);
     layer.samples += run.count;
     runs_[layer.end++] = run;
+    timer_.spend_ns(25);
   }
 }
 
 // The fullest layer sets the speed at full light. The others may go slower, for a cleaner line, and
 // are dimmed to match; with no Z they must keep its speed.
-void SweepPass::schedule(std::span<Layer> layers, double length, float share) noexcept {
+ANIMAC_HOT void SweepPass::schedule(std::span<Layer> layers, double length, float share) noexcept {
   constexpr double changeover = 6;      // samples, for the jump from one layer to the next
   constexpr double slowest = 0.5;       // of the figure's own pace
   constexpr double most_dimming = 4;    // a tube's faintest levels are unreliable
@@ -109,6 +113,9 @@ void SweepPass::schedule(std::span<Layer> layers, double length, float share) no
       run.gain = static_cast<float>(std::min(pace / fastest, 1.0));
       run.start = time;
       run.end = time += run.count / pace;
+      run.from = point(run, 0);
+      run.to = point(run, 1);
+      timer_.spend_ns(60);
     }
   }
 }
@@ -131,20 +138,16 @@ SweepPass::Point SweepPass::point(const Run& run, float share) const noexcept {
     return points_.begin()[std::clamp(first + static_cast<int>(whole) + step, low, end - 1)];
   };
   const float t = along - whole;
-  const auto on_path = [&, end = std::ssize(points_)](float Point::* axis) {
-    return spline_between(at(-1, 0, end).*axis, at(0, 0, end).*axis, at(1, 0, end).*axis,
-                          at(2, 0, end).*axis, t);
-  };
-  const auto in_run = [&, end = first + run.count](float Point::* level) {
-    return mix(at(0, first, end).*level, at(1, first, end).*level, t);
-  };
-  return {std::clamp(on_path(&Point::x), -1.0F, 1.0F),
-          std::clamp(on_path(&Point::y), -1.0F, 1.0F),
-          run.gain * in_run(&Point::z),
-          in_run(&Point::depth),
-          in_run(&Point::red),
-          in_run(&Point::green),
-          in_run(&Point::blue)};
+  const auto all = std::ssize(points_), end = first + run.count;
+  const Point &a = at(-1, 0, all), &b = at(0, 0, all), &c = at(1, 0, all), &d = at(2, 0, all);
+  const Point &from = at(0, first, end), &to = at(1, first, end);
+  return {safe_sample(spline_between(a.x, b.x, c.x, d.x, t)),
+          safe_sample(spline_between(a.y, b.y, c.y, d.y, t)),
+          run.gain * mix(from.z, to.z, t),
+          mix(from.depth, to.depth, t),
+          mix(from.red, to.red, t),
+          mix(from.green, to.green, t),
+          mix(from.blue, to.blue, t)};
 }
 
 }  // namespace animac

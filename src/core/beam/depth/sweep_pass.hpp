@@ -5,6 +5,7 @@
 
 #include "core/base/bounded_vector.hpp"
 #include "core/beam/samples.hpp"
+#include "core/beam/yielding.hpp"
 
 namespace animac {
 
@@ -24,6 +25,7 @@ class SweepPass {
     std::uint32_t first, count, layer;
     float gain;  // on Z: what is replayed more slowly is dimmer
     double start, end;
+    Point from, to;
   };
 
   SweepPass(std::size_t max_samples, bool can_blank);
@@ -32,7 +34,7 @@ class SweepPass {
   // a cosine, in `length` samples; what lies beyond is left out. With no Z, a `share` under 1
   // dims it by playing it faster.
   void arrange(const Samples& figure, std::size_t count, std::size_t layers, float reach,
-               double length, float share) noexcept;
+               double length, float share, Yield yield) noexcept;
 
   // In order of time.
   std::span<const Run> runs() const noexcept { return {runs_.begin(), runs_.end()}; }
@@ -56,6 +58,7 @@ class SweepPass {
   double jump_time(const Run& from, const Run& to) const noexcept;
 
   bool can_blank_;
+  YieldTimer timer_;
   BoundedVector<Point> points_;
   BoundedVector<Run> unsorted_runs_;  // in the figure's order
   BoundedVector<Run> runs_;

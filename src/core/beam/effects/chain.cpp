@@ -4,6 +4,7 @@
 
 #include "core/beam/depth/common.hpp"
 #include "core/beam/effects/crop.hpp"
+#include "core/beam/hot.hpp"
 
 namespace animac::effects {
 namespace {
@@ -15,14 +16,17 @@ constexpr std::array draw_kind{
 static_assert(draw_kind.size() == static_cast<std::size_t>(EffectKind::formula) + 1);
 
 // So that no run of effects can multiply its way to an overflow, or down to denormals.
-void keep_in_range(std::size_t size, Samples& samples) noexcept {
+ANIMAC_HOT void keep_in_range(std::size_t size, Yield yield, Samples& samples) noexcept {
   constexpr float farthest = 64;
-  for (float* axis : {samples.x.data(), samples.y.data(), samples.depth.data()}) {
-    for (std::size_t i = 0; i < size; ++i) {
-      const float place = std::min(std::max(axis[i], -farthest), farthest);
-      axis[i] = std::abs(place) > 1e-12F ? place : 0;
-    }
-  }
+  const auto keep = [=](float& place) {
+    const float held = std::min(std::max(place, -farthest), farthest);
+    place = std::abs(held) > 1e-12F ? held : 0;
+  };
+  each_sample(size, yield, [&](std::size_t i) {
+    keep(samples.x[i]);
+    keep(samples.y[i]);
+    keep(samples.depth[i]);
+  });
 }
 
 }  // namespace
@@ -84,7 +88,7 @@ bool Chain::draw(const Values& values, const FrameTiming& timing, const LiveInpu
       whole_samples(timing) < least_samples)
     return false;
   return draw_through(rig_.effects().size(), values, timing, live, 0) &&
-         crop(timing, can_blank_, workspaces_.back(), samples_);
+         crop(timing, can_blank_, live.yield, workspaces_.back(), samples_);
 }
 
 bool Chain::draw_through(std::size_t count, const Values& values, const FrameTiming& timing,
@@ -104,7 +108,7 @@ bool Chain::draw_through(std::size_t count, const Values& values, const FrameTim
                   workspaces_[echoes_before_[count]]};
   if (!(pass.amount() > 0)) return pass.draw_input();
   if (!draw_kind[static_cast<std::size_t>(rig_.effects()[index].kind)](pass)) return false;
-  keep_in_range(timing.samples, samples_);
+  keep_in_range(timing.samples, live.yield, samples_);
   return true;
 }
 

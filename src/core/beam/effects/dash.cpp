@@ -12,7 +12,7 @@ bool draw_dashes(const Pass& pass, float count) noexcept {
   if (!pass.draw_input(whole)) return false;
 
   Splicer& splicer = pass.workspace.splicer;
-  splicer.clear();
+  splicer.clear(pass.live.yield);
   const Splicer::Loop loop = splicer.store(pass.samples, whole.samples);
   const float period = loop.length / count;
   const float phase = pass["effect.*.phase"] / 360;

@@ -27,7 +27,7 @@ bool draw_echo(const Pass& pass) noexcept {
   const float samples_per_share = samples_between_jumps(pass, pieces) / all_shares;
 
   Splicer& splicer = pass.workspace.splicer;
-  splicer.clear();
+  splicer.clear(pass.live.yield);
   const glm::mat2 step = turn_by(pass.in_radians("effect.*.angle")) * pass["effect.*.size"];
   glm::mat2 matrix(1);
   for (std::size_t repeat = 0; repeat < levels.size(); ++repeat, matrix = step * matrix) {

@@ -1,5 +1,6 @@
 #include "core/beam/effects/crop.hpp"
 #include "core/beam/effects/sharing.hpp"
+#include "core/beam/hot.hpp"
 
 namespace animac::effects {
 namespace {
@@ -13,22 +14,23 @@ struct Wedge {
 
 // With Z, the light fades about the exact time that the beam crosses a mirror, so a line and its
 // reflection add up to an unbroken one.
-bool clip_to(const Wedge& wedge, const Pass& pass, const FrameTiming& part) noexcept {
+ANIMAC_HOT bool clip_to(const Wedge& wedge, const Pass& pass, const FrameTiming& part) noexcept {
   const std::size_t size = part.samples;
   const std::span<float> margins = std::span(pass.workspace.levels).first(size);
   const glm::vec2 along = wedge.axis * std::sin(wedge.half_angle);
   const glm::vec2 across = glm::vec2(-wedge.axis.y, wedge.axis.x) * std::cos(wedge.half_angle);
-  for (std::size_t i = 0; i < size; ++i) {
-    const glm::vec2 from_apex = pass.point(i) - wedge.apex;
+  const glm::vec2 apex = wedge.apex;
+  const Yield yield = pass.live.yield;
+  each_sample(size, yield, [&](std::size_t i) {
+    const glm::vec2 from_apex = pass.point(i) - apex;
     margins[i] = glm::dot(from_apex, along) - std::abs(glm::dot(from_apex, across));
-  }
-  if (!pass.can_blank) return cut_away(margins, part, pass.workspace.splicer, pass.samples);
+  });
+  if (!pass.can_blank) return cut_away(margins, part, yield, pass.workspace.splicer, pass.samples);
 
-  for (std::size_t i = 0; i < size; ++i) {
-    const float speed =
-        std::abs(margins[i + 1 < size ? i + 1 : 0] - margins[i > 0 ? i - 1 : size - 1]) / 2;
+  each_sample_round(size, yield, [&](auto before, auto i, auto after) {
+    const float speed = std::abs(margins[after] - margins[before]) / 2;
     pass.samples.z[i] *= smoothstep(0.5F + margins[i] / (2.5F * speed + 0.004F));
-  }
+  });
   return true;
 }
 
@@ -52,10 +54,10 @@ bool draw_reflections(const Pass& pass, float count, float lean, float turn) noe
   const glm::mat2 matrix = glm::mat2(1 - amount) + turn_by(turn) * (size * amount);
   const glm::vec2 shift = amount * (centre + axis * pass["effect.*.radius"]);
   const float depth_scale = mix(1.0F, size, amount);
-  for (std::size_t i = 0; i < part.samples; ++i) {
+  each_sample(part.samples, pass.live.yield, [&](std::size_t i) {
     pass.set_point(i, matrix * pass.point(i) + shift);
     pass.samples.depth[i] *= depth_scale;
-  }
+  });
 
   const float withdrawn = (1 - amount) * (1.5F + glm::length(centre)) / std::sin(half_angle);
   if (!clip_to({centre - withdrawn * axis, axis, half_angle}, pass, part)) return false;

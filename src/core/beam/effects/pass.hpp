@@ -6,6 +6,7 @@
 #include "core/beam/effects/splicer.hpp"
 #include "core/beam/live_inputs.hpp"
 #include "core/beam/speed/retimer.hpp"
+#include "core/beam/yielding.hpp"
 #include "core/rig/formula.hpp"
 #include "core/rig/rig.hpp"
 

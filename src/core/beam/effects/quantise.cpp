@@ -1,4 +1,5 @@
 #include "core/beam/effects/pass.hpp"
+#include "core/beam/hot.hpp"
 
 namespace animac::effects {
 namespace {
@@ -16,27 +17,29 @@ float mean_step(float place, float reach) noexcept {
 
 // Each sample is the mean over the stretch of path round it. So a step falls at its exact time, and
 // neither rings nor crackles as the figure moves.
-void quantise_axis(std::span<float> axis, float origin, float steps, float amount) noexcept {
+void quantise_axis(const Pass& pass, float* axis, float origin) noexcept {
   constexpr float least_reach = 0.05F;  // of a step: a line that lies still slides to the next
-  const float first = axis.front();
-  float before = axis.back();
-  for (std::size_t i = 0; i < axis.size(); ++i) {
-    const float here = axis[i];
-    const float after = i + 1 < axis.size() ? axis[i + 1] : first;
-    const float reach = 0.4F * steps * (std::abs(here - before) + std::abs(after - here));
+  const float steps = pass["effect.*.count"], amount = pass.amount();
+  float* const was = pass.workspace.levels.data();
+  std::copy_n(axis, pass.size(), was);
+  each_sample_round(pass.size(), pass.live.yield, [&](auto before, auto i, auto after) {
+    const float here = was[i];
+    const float reach = 0.4F * steps * (std::abs(here - was[before]) + std::abs(was[after] - here));
     const float snapped = mean_step((here - origin) * steps, reach + least_reach) / steps + origin;
     axis[i] = mix(here, snapped, amount);
-    before = here;
-  }
+  });
+}
+
+ANIMAC_HOT void quantise(const Pass& pass) noexcept {
+  quantise_axis(pass, pass.samples.x.data(), pass.centre().x);
+  quantise_axis(pass, pass.samples.y.data(), pass.centre().y);
 }
 
 }  // namespace
 
 bool draw_quantise(const Pass& pass) noexcept {
   if (!pass.draw_input()) return false;
-  const float steps = pass["effect.*.count"];
-  quantise_axis({pass.samples.x.data(), pass.size()}, pass.centre().x, steps, pass.amount());
-  quantise_axis({pass.samples.y.data(), pass.size()}, pass.centre().y, steps, pass.amount());
+  quantise(pass);
   return true;
 }
 

@@ -48,7 +48,7 @@ inline FrameTiming copy_timing(const Pass& pass, float copies) noexcept {
 // is the start of one.
 bool play_copies(const Pass& pass, std::size_t size, float copies, const auto& place) noexcept {
   Splicer& splicer = pass.workspace.splicer;
-  splicer.clear();
+  splicer.clear(pass.live.yield);
   const Splicer::Loop loop = splicer.store(pass.samples, size);
   for (int copy = 0; static_cast<float>(copy) < copies; ++copy) {
     Splicer::Piece piece =

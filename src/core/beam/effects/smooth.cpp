@@ -1,26 +1,33 @@
 #include "core/beam/effects/pass.hpp"
+#include "core/beam/hot.hpp"
 
 namespace animac::effects {
 namespace {
 
-// One pole, in its steady state on a closed drawing. It reverses the points, so that a second call
-// undoes its delay.
-void low_pass_and_reverse(std::span<glm::vec4> points, float pole) noexcept {
+// One pole, in its steady state on a closed drawing. It goes two points at a time, since each step
+// must wait for the last.
+template <class Points>
+void low_pass(Points start, std::size_t size, float pole, Yield yield) noexcept {
+  const auto point = [start](std::size_t i) -> glm::vec4& {
+    return start[static_cast<std::ptrdiff_t>(i)];
+  };
   const glm::vec4 bias(1e-15F);  // against denormals
-  const auto settling = std::min(static_cast<std::size_t>(16 / (1 - pole)), points.size());
-  glm::vec4 state = points[points.size() - settling];
-  for (const glm::vec4& point : points.last(settling))
-    state = pole * state + ((1 - pole) * point + bias);
-  for (glm::vec4& point : points) point = state = pole * state + ((1 - pole) * point + bias);
-  std::ranges::reverse(points);
+  const auto settling = std::min(static_cast<std::size_t>(16 / (1 - pole)), size);
+  const auto input = [&](std::size_t i) { return (1 - pole) * point(i) + bias; };
+  glm::vec4 state = point(size - settling);
+  each_sample(settling, yield,
+              [&](std::size_t i) { state = pole * state + input(size - settling + i); });
+  each_sample(size / 2, yield, [&](std::size_t pair) {
+    const glm::vec4 first = input(2 * pair), second = input(2 * pair + 1);
+    point(2 * pair) = pole * state + first;
+    point(2 * pair + 1) = state = (pole * pole) * state + (pole * first + second);
+  });
+  if (size % 2 == 1) point(size - 1) = pole * state + input(size - 1);
 }
-
-}  // namespace
 
 // The filter has no delay, so Z stays in step. It also spreads each dark jump into the lines beside
 // it, so the jumps' speed goes through it too, and tells where those lines must be darkened.
-bool draw_smooth(const Pass& pass) noexcept {
-  if (!pass.draw_input()) return false;
+ANIMAC_HOT void smooth(const Pass& pass) noexcept {
   Samples& samples = pass.samples;
   const std::size_t size = pass.size();
   const float strength = std::min(pass.amount() * std::abs(pass["effect.*.strength"]), 2.0F);
@@ -29,21 +36,34 @@ bool draw_smooth(const Pass& pass) noexcept {
   const float root = std::sqrt(1 + spread * spread);
 
   const std::span<glm::vec4> points = std::span(pass.workspace.points).first(size);
-  const float dim = 0.1F * std::ranges::max(std::span(samples.z).first(size)) + 1e-9F;
-  for (std::size_t i = 0; i < size; ++i) {
-    const glm::vec2 step =
-        pass.point(i + 1 < size ? i + 1 : 0) - pass.point(i > 0 ? i - 1 : size - 1);
-    const float dark_speed = saturate(1 - samples.z[i] / dim) * glm::length(step) / 2;
+  const Yield yield = pass.live.yield;
+  float brightest = 0;
+  each_sample(size, yield, [&](std::size_t i) { brightest = std::max(brightest, samples.z[i]); });
+  const float dim = 0.1F * brightest + 1e-9F;
+  each_sample_round(size, yield, [&](auto before, auto i, auto after) {
+    const float dark_speed =
+        saturate(1 - samples.z[i] / dim) * glm::distance(pass.point(before), pass.point(after)) / 2;
     points[i] = {samples.x[i], samples.y[i], samples.depth[i], dark_speed};
+  });
+  const float pole = (root - 1) / (root + 1);
+  for (int lap = 0; lap < 2; ++lap) {
+    low_pass(points.data(), size, pole, yield);
+    low_pass(points.rbegin(), size, pole, yield);  // which undoes the delay
   }
-  for (int pole = 0; pole < 4; ++pole) low_pass_and_reverse(points, (root - 1) / (root + 1));
 
   const float tolerance = 0.03F + 25 * share;  // as the figure melts, its jumps become part of it
-  for (std::size_t i = 0; i < size; ++i) {
+  each_sample(size, yield, [&](std::size_t i) {
     pass.set_point(i, points[i]);
     samples.depth[i] = points[i].z;
     samples.z[i] *= 1 - smoothstep(points[i].w * spread / tolerance);
-  }
+  });
+}
+
+}  // namespace
+
+bool draw_smooth(const Pass& pass) noexcept {
+  if (!pass.draw_input()) return false;
+  smooth(pass);
   return true;
 }
 

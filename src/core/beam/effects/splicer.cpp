@@ -1,10 +1,10 @@
 #include "core/beam/effects/splicer.hpp"
 
-#include <array>
-#include <bit>
 #include <glm/common.hpp>
 
 #include "core/base/maths.hpp"
+#include "core/beam/hot.hpp"
+#include "core/beam/jump_effort.hpp"
 
 namespace animac::effects {
 namespace {
@@ -32,36 +32,45 @@ void write_colour(const glm::vec3& colour, std::size_t sample, Samples& samples)
 
 }  // namespace
 
-struct Splicer::Run {
-  static constexpr std::size_t size = 16;
-
-  std::array<float, size> x, y, depth, z;
-  std::array<glm::vec3, size> colour;
-};
-
 Splicer::Splicer(std::size_t max_samples, bool can_blank)
     : can_blank_(can_blank),
-      points_(max_samples + spare_points),
+      places_(max_samples + spare_points),
+      colours_(max_samples + spare_points),
       legs_(std::min(max_samples, most_legs)) {}
 
-void Splicer::clear() noexcept {
-  points_.clear();
+// A dark one moves more slowly than the planner's, and waits less at its ends.
+float Splicer::jump_samples(float distance, bool can_blank) noexcept {
+  return (can_blank ? 6 : lit_jump_samples) * jump_effort(distance);
+}
+
+void Splicer::clear(Yield yield) noexcept {
+  places_.clear();
+  colours_.clear();
   legs_.clear();
-  tinted_ = false;
+  timer_ = YieldTimer(yield);
 }
 
 Splicer::Loop Splicer::store(const Samples& samples, std::size_t size) noexcept {
-  const std::size_t first = points_.size() + loop_padding;
-  const std::span<Point> stored = points_.append(size + 2 * loop_padding);
-  if (stored.size() < size + 2 * loop_padding) return {};
-  tinted_ = tinted_ || samples.tinted;
-  std::size_t i = (size - 1) * loop_padding % size;
-  for (Point& point : stored) {
-    point = {{samples.x[i], samples.y[i], samples.depth[i], samples.z[i]},
-             samples.tinted ? glm::vec3(samples.red[i], samples.green[i], samples.blue[i])
-                            : glm::vec3(1)};
-    if (++i == size) i = 0;
+  if (places_.room() < size + 2 * loop_padding) return {};
+  const auto store_round = [&](auto& into, const auto& sample_at) {
+    const auto stored = into.append(size + 2 * loop_padding);
+    timer_.each(size, 2, [&](std::size_t i) { stored[loop_padding + i] = sample_at(i); });
+    for (std::size_t i = 0; i < loop_padding; ++i) {
+      stored[i] = sample_at(((size - 1) * loop_padding + i) % size);
+      stored[loop_padding + size + i] = sample_at(i % size);
+    }
+  };
+  if (samples.tinted || is_tinted()) {
+    std::ranges::fill(colours_.append(places_.size() - colours_.size()), glm::vec3(1));
+    store_round(colours_, [&](std::size_t i) {
+      return samples.tinted ? glm::vec3(samples.red[i], samples.green[i], samples.blue[i])
+                            : glm::vec3(1);
+    });
   }
+  const std::size_t first = places_.size() + loop_padding;
+  store_round(places_, [&](std::size_t i) {
+    return std::array{samples.x[i], samples.y[i], samples.depth[i], samples.z[i]};
+  });
   return {first, static_cast<float>(size)};
 }
 
@@ -71,52 +80,62 @@ void Splicer::add(const Piece& piece) noexcept {
 
 // Z and colour stay between their neighbours, so that what was dark is exactly dark. The work is in
 // three short loops, so that each vectorises.
-void Splicer::read(const Piece& piece, float start, float speed, std::size_t size,
-                   Run& run) const noexcept {
-  std::array<std::array<float, Run::size>, 6> weights;
-  std::array<float, Run::size> fractions;
-  std::array<int, Run::size> below;
+ANIMAC_HOT void Splicer::read(const Piece& piece, float start, float speed,
+                              Run run) const noexcept {
+  std::array<std::array<float, Run::most>, 6> weights;
+  std::array<float, Run::most> fractions;
+  std::array<int, Run::most> below;
   const float low = piece.from, high = piece.to;
-  for (int i = 0; i < int{Run::size}; ++i) {
+  for (int i = 0; i < static_cast<int>(run.size); ++i) {
     const float position = std::min(std::max(start + speed * static_cast<float>(i), low), high);
     below[i] = static_cast<int>(position + loop_padding) - int{loop_padding};
     fractions[i] = position - static_cast<float>(below[i]);
     const std::array<float, 6> taps = interpolator(fractions[i]);
     for (std::size_t tap = 0; tap < taps.size(); ++tap) weights[tap][i] = taps[tap];
   }
-  const Point* const loop = &points_[piece.loop.first];
-  for (std::size_t i = 0; i < size; ++i) {
-    const Point* const around = loop + below[i];
-    std::array<float, 4> sum{};
-    for (int tap = 0; tap < 6; ++tap) {
-      const auto place = std::bit_cast<std::array<float, 4>>(around[tap - 2].place);
-      for (std::size_t part = 0; part < 4; ++part) sum[part] += weights[tap][i] * place[part];
+
+  std::array<std::array<float, 4>, Run::most> sums;
+  std::array<float, Run::most> darkest, brightest;
+  for (std::size_t i = 0; i < run.size; ++i) {
+    const std::array<float, 4>* const around = &places_[piece.loop.first] + below[i];
+#pragma GCC unroll 1  // unrolled first, it would not be vectorised
+    for (std::size_t part = 0; part < 4; ++part) {
+      float sum = weights[0][i] * around[-2][part];
+      for (int tap = 1; tap < 6; ++tap) sum += weights[tap][i] * around[tap - 2][part];
+      sums[i][part] = sum;
     }
-    const float here = around[0].place.w, next = around[1].place.w;
-    run.x[i] = sum[0];
-    run.y[i] = sum[1];
-    run.depth[i] = sum[2];
-    run.z[i] = std::min(std::max(sum[3], std::min(here, next)), std::max(here, next));
-    if (tinted_) run.colour[i] = glm::mix(around[0].colour, around[1].colour, fractions[i]);
+    darkest[i] = std::min(around[0][3], around[1][3]);
+    brightest[i] = std::max(around[0][3], around[1][3]);
   }
+
   const auto [matrix, shift, depth_scale] = piece.placement;
   const float level = piece.level;
-  for (std::size_t i = 0; i < size; ++i) {
-    const float x = run.x[i], y = run.y[i];
+  for (std::size_t i = 0; i < run.size; ++i) {
+    const auto& [x, y, depth, z] = sums[i];
     run.x[i] = matrix[0].x * x + matrix[1].x * y + shift.x;
     run.y[i] = matrix[0].y * x + matrix[1].y * y + shift.y;
-    run.depth[i] = depth_scale * run.depth[i] + shift.z;
-    run.z[i] *= level;
+    run.depth[i] = depth_scale * depth + shift.z;
+    run.z[i] = level * std::min(std::max(z, darkest[i]), brightest[i]);
+  }
+  for (std::size_t i = 0; is_tinted() && i < run.size; ++i) {
+    const glm::vec3* const around = &colours_[piece.loop.first] + below[i];
+    const glm::vec3 colour = glm::mix(around[0], around[1], fractions[i]);
+    run.red[i] = colour.r;
+    run.green[i] = colour.g;
+    run.blue[i] = colour.b;
   }
 }
 
-Splicer::Point Splicer::point_at(const Piece& piece, float position) const noexcept {
-  Run run;
-  read(piece, position, 0, 1, run);
-  return {{run.x[0], run.y[0], run.depth[0], run.z[0]}, tinted_ ? run.colour[0] : glm::vec3(1)};
+Splicer::Point Splicer::point_at(const Piece& piece, float position) noexcept {
+  Point point{{}, glm::vec3(1)};
+  auto& [place, colour] = point;
+  read(piece, position, 0,
+       {&place.x, &place.y, &place.z, &place.w, &colour.r, &colour.g, &colour.b, 1});
+  timer_.spend_ns(40);
+  return point;
 }
 
-// Jumps are paced as the planner's are. Returns their time.
+// Returns their time.
 float Splicer::plan_jumps(float most_samples) noexcept {
   for (Leg& leg : legs_) {
     Piece& piece = leg.piece;
@@ -133,12 +152,12 @@ float Splicer::plan_jumps(float most_samples) noexcept {
   float total = 0;
   const Leg* last = &legs_.back();
   for (Leg& leg : legs_) {
-    const float distance =
-        std::min(glm::length(glm::vec3(leg.start.place - last->end.place)), 2.0F);
+    const float distance = glm::length(glm::vec3(leg.start.place - last->end.place));
     leg.darkness = saturate(distance / 0.01F);
-    leg.move = (can_blank_ ? 6.0F : 3.0F) * std::cbrt(distance) * leg.darkness;
+    leg.move = jump_samples(distance, can_blank_) * leg.darkness;
     leg.wait = can_blank_ ? saturate(distance / 0.03F) : 0;
     total += leg.move + 2 * leg.wait;
+    timer_.spend_ns(30);
     last = &leg;
   }
   if (total <= most_samples) return total;
@@ -167,7 +186,8 @@ bool Splicer::play(const FrameTiming& timing, float seam, Samples& samples) noex
       samples.y[sample] = place.y;
       samples.depth[sample] = place.z;
       samples.z[sample] = place.w * (1 - to.darkness);
-      if (tinted_) write_colour(glm::mix(from.end.colour, to.start.colour, moved), sample, samples);
+      if (is_tinted())
+        write_colour(glm::mix(from.end.colour, to.start.colour, moved), sample, samples);
     }
   };
 
@@ -185,16 +205,12 @@ bool Splicer::play(const FrameTiming& timing, float seam, Samples& samples) noex
     const std::size_t first = sample;
     const std::size_t end = timing.sample_from(static_cast<float>(time + duration));
     while (sample < end) {
-      const std::size_t size = std::min(end - sample, Run::size);
-      Run run;
-      read(piece, piece.from + speed * since(sample), speed, size, run);
-      for (std::size_t i = 0; i < size; ++i, ++sample) {
-        samples.x[sample] = run.x[i];
-        samples.y[sample] = run.y[i];
-        samples.depth[sample] = run.depth[i];
-        samples.z[sample] = run.z[i];
-        if (tinted_) write_colour(run.colour[i], sample, samples);
-      }
+      const std::size_t size = std::min(end - sample, Run::most);
+      read(piece, piece.from + speed * since(sample), speed,
+           {&samples.x[sample], &samples.y[sample], &samples.depth[sample], &samples.z[sample],
+            &samples.red[sample], &samples.green[sample], &samples.blue[sample], size});
+      sample += size;
+      timer_.spend_ns(5 * size);
     }
     for (std::size_t i = first; i < end && since(i) < fade_samples; ++i)
       samples.z[i] *= 1 - leg.darkness * smoothstep(1 - since(i) / fade_samples);
@@ -202,9 +218,10 @@ bool Splicer::play(const FrameTiming& timing, float seam, Samples& samples) noex
       samples.z[i - 1] *=
           1 - next.darkness * smoothstep(1 - (duration - since(i - 1)) / fade_samples);
     time += duration;
+    timer_.spend_ns(150);
   }
   jump(*last, legs_[0], timing.samples);
-  samples.tinted = tinted_;
+  samples.tinted = is_tinted();
   return true;
 }
 

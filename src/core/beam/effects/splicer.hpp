@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <glm/geometric.hpp>
 #include <glm/mat2x2.hpp>
 #include <glm/vec4.hpp>
@@ -7,6 +8,7 @@
 
 #include "core/base/bounded_vector.hpp"
 #include "core/beam/samples.hpp"
+#include "core/beam/yielding.hpp"
 
 namespace animac::effects {
 
@@ -51,7 +53,11 @@ class Splicer {
   // The loops that it holds at once have `max_samples` in all, and a few hundred more.
   Splicer(std::size_t max_samples, bool can_blank);
 
-  void clear() noexcept;
+  // For the move in a jump, whether Z hides it or not.
+  static float jump_samples(float distance, bool can_blank) noexcept;
+
+  // It yields through this until it is next cleared.
+  void clear(Yield yield) noexcept;
   Loop store(const Samples& samples, std::size_t size) noexcept;
   void add(const Piece& piece) noexcept;
 
@@ -75,16 +81,23 @@ class Splicer {
     float darkness = 0;  // of the jump, and so how far the pieces fade beside it
   };
 
-  struct Run;
+  // Where to write a run of samples.
+  struct Run {
+    static constexpr std::size_t most = 32;
 
-  void read(const Piece& piece, float start, float speed, std::size_t size,
-            Run& run) const noexcept;
-  Point point_at(const Piece& piece, float position) const noexcept;
+    float *x, *y, *depth, *z, *red, *green, *blue;
+    std::size_t size;
+  };
+
+  bool is_tinted() const noexcept { return !colours_.empty(); }
+  void read(const Piece& piece, float start, float speed, Run run) const noexcept;
+  Point point_at(const Piece& piece, float position) noexcept;
   float plan_jumps(float most_samples) noexcept;
 
   bool can_blank_;
-  bool tinted_ = false;
-  BoundedVector<Point> points_;
+  YieldTimer timer_;
+  BoundedVector<std::array<float, 4>> places_;  // as in a Point
+  BoundedVector<glm::vec3> colours_;            // of as many of those as have been tinted
   BoundedVector<Leg> legs_;
 };
 

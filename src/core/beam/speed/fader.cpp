@@ -58,11 +58,18 @@ Retimer::Point midpoint_before(const Samples& samples, std::size_t i, std::size_
 }  // namespace
 
 Fader::Fader(std::size_t max_samples, double rate_hz)
-    : rate_hz_(rate_hz), retimer_(3 * max_samples + 4 * std::size_t{trip_steps}, max_samples) {}
+    : rate_hz_(rate_hz),
+      given_(max_samples),
+      retimer_(3 * max_samples + 4 * std::size_t{trip_steps}, max_samples) {}
 
 void Fader::fade(float share, const RestingTrack& track, const FrameTiming& timing,
                  Samples& samples) noexcept {
   if (share >= 1 || timing.samples < Retimer::least_samples) return;
+  given_.clear();
+  for (std::size_t i = 0; glm::vec2& spot : given_.append(timing.samples)) {
+    spot = {samples.x[i], samples.y[i]};
+    ++i;
+  }
   const Exit exit = nearest_exit(track, samples, timing.samples);
   const Retimer::Point leaves = Retimer::point_of(samples, exit.sample);
   const Retimer::Point lands(track.at(exit.place), 0, 0);

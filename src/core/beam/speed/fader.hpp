@@ -16,11 +16,16 @@ class Fader {
   void fade(float share, const RestingTrack& track, const FrameTiming& timing,
             Samples& samples) noexcept;
 
+  // X and Y of the last picture that it dimmed, until it forgets them.
+  std::span<const glm::vec2> given() const noexcept { return given_; }
+  void forget() noexcept { given_.clear(); }
+
  private:
   void add_trip(const Retimer::Point& from, const Retimer::Point& to, float duration) noexcept;
   void add_rest(const RestingTrack& track, float place, float sides, float duration) noexcept;
 
   double rate_hz_;
+  BoundedVector<glm::vec2> given_;
   Retimer retimer_;
 };
 
