@@ -3,7 +3,7 @@
 #include <bit>
 #include <limits>
 
-#include "core/beam/yielding.hpp"
+#include "core/base/paced_yield.hpp"
 
 namespace animac {
 
@@ -28,11 +28,11 @@ void BoxIndex::add(std::size_t item, const Box& box) noexcept {
 }
 
 void BoxIndex::finish(Yield yield) noexcept {
-  YieldTimer timer(yield);
+  PacedYield paced(yield);
   sorter_.clear();
   for (std::size_t i = 0; i < added_.size(); ++i) {
     sorter_.add(i, key_of(added_[i].box.high.z));
-    timer.spend_ns(2);
+    paced.after(2);
   }
   sorter_.sort(yield);
 
@@ -43,12 +43,12 @@ void BoxIndex::finish(Yield yield) noexcept {
     const auto& [low, high] = (sorted_.append() = added_[next.item]).box;
     for (const std::size_t first : {row(0, low.x), row(1, low.y), row(2, -high.x), row(3, -high.y)})
       bits_[first + bit / 64] |= std::uint64_t{1} << bit % 64;
-    timer.spend_ns(10);
+    paced.after(10);
   }
   const std::size_t strip = sides * words_;
   for (std::size_t first = strip; first < bits_.size(); first += strip) {
     for (std::size_t i = first; i < first + strip; ++i) bits_[i] |= bits_[i - strip];
-    timer.spend_ns(words_);
+    paced.after(words_);
   }
 }
 

@@ -9,7 +9,6 @@
 #include "core/base/paced_yield.hpp"
 #include "core/beam/hot.hpp"
 #include "core/beam/skin/surface.hpp"
-#include "core/beam/yielding.hpp"
 #include "core/rig/spine.hpp"
 
 namespace animac {
@@ -196,12 +195,12 @@ ANIMAC_HOT void ViewScene::prepare_rays(Yield yield) noexcept {
 }
 
 void ViewScene::index(Yield yield) noexcept {
-  YieldTimer timer(yield);
+  PacedYield paced(yield);
   index_.clear();
   total_length_ = 0;
   for (std::size_t i = 0; i < solids_.size(); ++i) {
     const Solid& solid = solids_[i];
-    timer.spend_ns(10);
+    paced.after(10);
     if (!solid.on_screen()) continue;
     total_length_ += solid.length;
     if (solid.widest > 0) index_.add(i, solid.box);

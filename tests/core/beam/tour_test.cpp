@@ -66,7 +66,7 @@ TEST_CASE("The search for a step between two loops finds the cheapest of all", "
   const Lens lens{0.2F, {0.1F, 0}};
   on_every_instruction_set([&] {
     Dice dice;
-    YieldTimer timer;
+    PacedYield timer;
     tour::Stops stops(400, timer);
     for (const std::size_t count : {1U, 3U, 8U, 17U, 60U, 300U}) {
       CAPTURE(count);
@@ -148,7 +148,7 @@ TEST_CASE("A tree grown on points and offers is as cheap as Prim's", "[beam]") {
   for (tour::Index i = 6; i < count; i += 6) costs[i][i - 2] = costs[i - 2][i] /= 10;
 
   on_every_instruction_set([&] {
-    YieldTimer timer;
+    PacedYield timer;
     tour::PointTree tree(points.size(), count, timer);
     tree.start(count);
     for (const auto& point : points) tree.add(point);

@@ -3,6 +3,7 @@
 #include <glm/mat2x2.hpp>
 
 #include "core/base/maths.hpp"
+#include "core/base/paced_yield.hpp"
 #include "core/beam/effects/splicer.hpp"
 #include "core/beam/live_inputs.hpp"
 #include "core/beam/speed/retimer.hpp"

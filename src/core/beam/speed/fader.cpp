@@ -60,11 +60,18 @@ Retimer::Point midpoint_before(const Samples& samples, std::size_t i, std::size_
 }  // namespace
 
 Fader::Fader(std::size_t max_samples, double rate_hz)
-    : rate_hz_(rate_hz), retimer_(3 * max_samples + 4 * std::size_t{trip_steps}, max_samples) {}
+    : rate_hz_(rate_hz),
+      given_(max_samples),
+      retimer_(3 * max_samples + 4 * std::size_t{trip_steps}, max_samples) {}
 
 ANIMAC_HOT void Fader::fade(float share, const RestingTrack& track, const FrameTiming& timing,
                             Samples& samples, Yield yield) noexcept {
   if (share >= 1 || timing.samples < Retimer::least_samples) return;
+  given_.clear();
+  for (std::size_t i = 0; glm::vec2& spot : given_.append(timing.samples)) {
+    spot = {samples.x[i], samples.y[i]};
+    ++i;
+  }
   const Exit exit = nearest_exit(track, samples, timing.samples, yield);
   const Retimer::Point leaves = Retimer::point_of(samples, exit.sample);
   const Retimer::Point lands(track.at(exit.place), 0, 0);
@@ -78,19 +85,19 @@ ANIMAC_HOT void Fader::fade(float share, const RestingTrack& track, const FrameT
   const Retimer::Point turns = glm::mix(leaves, lands, trip / whole_trip);
   const float rest = spare - 2 * trip;
 
-  YieldTimer timer(yield);
+  PacedYield paced(yield);
   retimer_.clear();
   const float seam = std::max(timing.length - static_cast<float>(timing.samples - 1), 0.0F);
   for (std::size_t i = 0; i < timing.samples; ++i) {
     const float half_step = share * (i == 0 ? seam : 1) / 2;
     retimer_.line_to(midpoint_before(samples, i, timing.samples), half_step);
     retimer_.line_to(Retimer::point_of(samples, i), half_step);
-    timer.spend_ns(10);
+    paced.after(10);
     if (i != exit.sample) continue;
     add_trip(leaves, turns, trip);
     // Out and back over at least one side, which spreads a whole frame's light safely.
     const float pace = std::max(static_cast<float>(sixteenths_of_lap(timing, rate_hz_)) / 4, 2.0F);
-    add_rest(track, exit.place, pace * rest / timing.length, rest, timer);
+    add_rest(track, exit.place, pace * rest / timing.length, rest, paced);
     add_trip(turns, leaves, trip);
   }
   const float to_mid_rest = share * (seam + static_cast<float>(exit.sample)) + spare / 2;
@@ -108,14 +115,14 @@ void Fader::add_trip(const Retimer::Point& from, const Retimer::Point& to,
 
 // One way along the track, then as far the other way, and back to `place`.
 void Fader::add_rest(const RestingTrack& track, float place, float sides, float duration,
-                     YieldTimer& timer) noexcept {
+                     PacedYield& paced) noexcept {
   const int quarter = static_cast<int>(std::ceil(duration / 8));
   for (int i = 1; i <= 4 * quarter; ++i) {
     const int steps_out = i <= quarter ? i : i <= 3 * quarter ? 2 * quarter - i : i - 4 * quarter;
     const float step = 0.25F / static_cast<float>(quarter);
     retimer_.line_to({track.at(place + sides * step * static_cast<float>(steps_out)), 0, 0},
                      duration * step);
-    timer.spend_ns(10);
+    paced.after(10);
   }
 }
 

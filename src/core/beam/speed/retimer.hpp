@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "core/base/bounded_vector.hpp"
+#include "core/base/paced_yield.hpp"
 #include "core/beam/samples.hpp"
-#include "core/beam/yielding.hpp"
 
 namespace animac {
 

@@ -64,7 +64,7 @@ std::size_t SpeedShader::most_oversampled(std::size_t max_samples) noexcept {
 
 ANIMAC_HOT float SpeedShader::retime(const Drawing& drawing, const FrameTiming& frame, float reach,
                                      Samples& samples, Yield yield) noexcept {
-  timer_ = YieldTimer(yield);
+  paced_ = PacedYield(yield);
   const FrameTiming timing = oversampled(frame);
   const Light light = measure(drawing, timing);
   if (!(light.shaded.now > 1e-6F)) return 0;
@@ -91,7 +91,7 @@ SpeedShader::Light SpeedShader::measure(const Drawing& drawing,
     light.shaded = {light.shaded.now + now * sum, light.shaded.undimmed + undimmed * sum};
     light.white = {light.white.now + now * count, light.white.undimmed + undimmed * count};
     light.samples += count;
-    timer_.spend_ns(20 + z.size() / 2);
+    paced_.after(20 + z.size() / 2);
   }
   return light;
 }
@@ -119,7 +119,7 @@ void SpeedShader::share_time(const Drawing& drawing, const FrameTiming& timing,
     before = pace_at(chain, true);
     const float per_light = dimmer_.level_of(chain, scene_).now * light.samples / light.shaded.now;
     for (std::size_t i = first; i < end; ++i) times_[i] = per_light * traced_.z[i];
-    timer_.spend_ns(30 + (end - first) / 2);
+    paced_.after(30 + (end - first) / 2);
     if (chain.stroke_kind != StrokeKind::raster) keep_shape(chain, drawing, timing, before);
   }
   fill_jump(done, timing.samples, before, pace_at(drawing.chains[0], false));
@@ -148,7 +148,7 @@ void SpeedShader::keep_shape(const Chain& chain, const Drawing& drawing, const F
     hold_line({from, to, stroke.area == 0, level * kept * needed * slot.duration,
                plan_kept * level * needed * needed * needed},
               traced_.z, steps_, times_);
-    timer_.spend_ns(30 + to - from);
+    paced_.after(30 + to - from);
   }
 }
 

@@ -2,10 +2,10 @@
 
 #include <array>
 
+#include "core/base/paced_yield.hpp"
 #include "core/beam/box.hpp"
 #include "core/beam/key_sorter.hpp"
 #include "core/beam/tour/step.hpp"
-#include "core/beam/yielding.hpp"
 
 namespace animac::tour {
 
@@ -42,8 +42,8 @@ class PointBoxes {
     Row<int> points;   // or -1
   };
 
-  // `timer` must outlive this.
-  PointBoxes(std::size_t max_points, YieldTimer& timer);
+  // `paced` must outlive this.
+  PointBoxes(std::size_t max_points, PacedYield& paced);
 
   // Call `clear`, `add`, `finish` and `label` before a search.
   void clear() noexcept { added_.clear(); }
@@ -61,7 +61,7 @@ class PointBoxes {
   void sort_points(Yield yield) noexcept;
   void add_nodes(Index first_child, Index end, bool holds_leaves) noexcept;
 
-  YieldTimer& timer_;
+  PacedYield& paced_;
   BoundedVector<Point> added_, points_;
   KeySorter sorter_;
   BoundedVector<Leaf> leaves_;

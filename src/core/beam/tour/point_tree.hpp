@@ -18,8 +18,8 @@ class PointTree {
     Index from, to;  // items
   };
 
-  // There may be as many items as points. `timer` must outlive this.
-  PointTree(std::size_t max_points, std::size_t max_offers, YieldTimer& timer);
+  // There may be as many items as points. `paced` must outlive this.
+  PointTree(std::size_t max_points, std::size_t max_offers, PacedYield& paced);
 
   // Each item needs a point, or offers that lead to one. There is at least one point.
   void start(Index items) noexcept;
@@ -43,7 +43,7 @@ class PointTree {
   void search(Index largest) noexcept;
   void take(const Link& link) noexcept;
 
-  YieldTimer& timer_;
+  PacedYield& paced_;
   PointBoxes boxes_;
   BoundedVector<float> least_;  // that a link from each point to another group may cost
   BoundedVector<Link> offers_;

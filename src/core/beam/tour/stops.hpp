@@ -2,9 +2,9 @@
 
 #include <vector>
 
+#include "core/base/paced_yield.hpp"
 #include "core/beam/stroke.hpp"
 #include "core/beam/tour/step.hpp"
-#include "core/beam/yielding.hpp"
 
 namespace animac::tour {
 
@@ -31,8 +31,8 @@ class Stops {
     std::vector<Index> near;   // the entries that a search has not ruled out
   };
 
-  // `timer` must outlive this.
-  Stops(std::size_t max_stops, YieldTimer& timer);
+  // `paced` must outlive this.
+  Stops(std::size_t max_stops, PacedYield& paced);
 
   void clear() noexcept { loops_.clear(); }
 
@@ -63,7 +63,7 @@ class Stops {
  private:
   Columns columns_;
   BoundedVector<Index> loops_;
-  YieldTimer& timer_;
+  PacedYield& paced_;
 };
 
 }  // namespace animac::tour

@@ -31,17 +31,17 @@ std::span<const Stroke> strokes_with_stops(const Drawing& drawing, const Chain& 
 Tour::Tour(const ViewScene& scene, const PartOrder& order, std::size_t max_strokes)
     : scene_(scene),
       order_(order),
-      stops_(max_strokes, timer_),
+      stops_(max_strokes, paced_),
       loops_(max_strokes),
-      figure_linker_(scene, order, stops_, timer_, max_strokes),
-      crowd_linker_(order, stops_, timer_, max_strokes),
+      figure_linker_(scene, order, stops_, paced_, max_strokes),
+      crowd_linker_(order, stops_, paced_, max_strokes),
       arrivals_(max_strokes),
       first_branches_(max_strokes),
       branches_(2 * max_strokes),
       laps_(max_strokes) {}
 
 void Tour::join(Drawing& drawing, Yield yield) noexcept {
-  timer_ = YieldTimer(yield);
+  paced_ = PacedYield(yield);
   find_loops(drawing);
   find_branches(choose_steps(yield), drawing.strokes.size());
   walk(drawing);
@@ -81,12 +81,12 @@ void Tour::find_branches(std::span<const Step> steps, std::size_t strokes) noexc
   for (const Step& step : steps) {
     add(step.exit, step.entry);
     add(step.entry, step.exit);
-    timer_.spend_ns(15);
+    paced_.after(15);
   }
 
   std::fill_n(first_branches_.begin(), strokes, none);
   for (std::size_t loop = loops_.size(); loop-- > 0;) {
-    for (Index i = arrivals_[loop]; i != none; timer_.spend_ns(5)) {
+    for (Index i = arrivals_[loop]; i != none; paced_.after(5)) {
       Branch& branch = branches_[i];
       const Index later = std::exchange(first_branches_[branch.exit], i);
       i = std::exchange(branch.next, later);
@@ -138,7 +138,7 @@ void Tour::walk(Drawing& drawing) noexcept {
       remove_branch(branch.entry, lap.loop);
       laps_.push_back({branch.loop, branch.entry, loops_[branch.loop].size()});
     }
-    timer_.spend_ns(15 + size / 2);
+    paced_.after(15 + size / 2);
   }
 }
 
