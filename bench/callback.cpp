@@ -1,21 +1,23 @@
-// callback RIG CHANNELS SECONDS [NEXT_RIG]
+// callback [--no-lead] RIG CHANNELS SECONDS [NEXT_RIG]
 //
 // Asks the engine for 256 samples at a time at 192 kHz, sleeping between as a sound card's thread
-// does, so that caches and branch predictors cool as they would on stage. Prints in microseconds
-// the median call, the median of those that begin a frame, the 99.9th percentile and the worst.
-// With a second rig, the whole run is a cross-fade to that. callback.py makes the rigs.
+// does, so that caches and branch predictors cool as they would on stage. If the rig takes notes, a
+// chord of eight is struck twice a second. With a second rig, the whole run is a cross-fade to
+// that. callback.py makes the rigs, and names the figures that this prints, in microseconds.
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <chrono>
 #include <exception>
+#include <numeric>
 #include <string>
 #include <thread>
 #include <vector>
 
 #include "app/files/load_program.hpp"
-#include "core/engine/processor.hpp"
+#include "core/engine/render_ahead.hpp"
+#include "platform/steady_time.hpp"
 
 namespace {
 
@@ -23,41 +25,72 @@ using namespace animac;
 using Clock = std::chrono::steady_clock;
 using Microseconds = std::chrono::duration<double, std::micro>;
 
-constexpr int buffer_samples = 256;
+constexpr std::size_t buffer_samples = 256;
+constexpr Microseconds period(1e6 * buffer_samples / max_rate_hz);
 
-std::vector<double> sorted_calls_us(Processor& engine, double seconds) {
-  const Microseconds period(1e6 * buffer_samples / engine.setup().rate_hz);
-  std::vector<float> buffer(std::size_t{buffer_samples} * engine.channels());
-  std::vector<double> calls_us(static_cast<std::size_t>(1e6 * seconds / period.count()) + 1);
-  auto due = Clock::now() + Microseconds(0);
-  for (double& call_us : calls_us) {
-    std::this_thread::sleep_until(due += period);
-    const auto start = Clock::now();
-    engine.process(buffer);
-    call_us = Microseconds(Clock::now() - start).count();
-  }
-  std::ranges::sort(calls_us);
-  return calls_us;
+double time_us(const auto& work) {
+  const auto start = Clock::now();
+  work();
+  return Microseconds(Clock::now() - start).count();
+}
+
+double percentile(std::vector<double> times, double percent) {
+  std::ranges::sort(times);
+  return times[static_cast<std::size_t>(percent / 100 * static_cast<double>(times.size() - 1))];
+}
+
+// Always the same work, so that whatever its time varies by is the machine's doing.
+void fixed_job() {
+  volatile double sum = 1;
+  for (int i = 0; i < 8000; ++i) sum = sum * 0.999 + 1;
+}
+
+// Each key has a drawing of its own.
+void play_chord(EventQueue& keyboard, std::int64_t sample, float velocity) {
+  for (const int key : {33, 40, 48, 55, 64, 69, 76, 84})
+    keyboard.push({sample, PlayNote{key, velocity}});
 }
 
 }  // namespace
 
 int main(int argc, char** argv) try {
-  if (argc != 4 && argc != 5) {
+  std::vector<std::string> args(argv + 1, argv + argc);
+  const bool has_lead = std::erase(args, "--no-lead") == 0;
+  if (args.size() != 3 && args.size() != 4) {
     std::fputs("usage: bench/run callback\n", stderr);
     return 2;
   }
-  Processor engine(load_program({.rig = argv[1]}).program, {.routing = parse_routing(argv[2])});
-  if (argc == 5) {
-    engine.offer(engine.make_instance(load_program({.rig = argv[4]}).program, nullptr),
-                 ProgramChangeKind::next_figure, {.fade_s = std::stod(argv[3])});
+  const double seconds = std::stod(args[2]);
+  Processor engine(load_program({.rig = args[0]}).program, {.routing = parse_routing(args[1])});
+  EventQueue& keyboard = engine.add_sender();
+  RenderAhead ahead(engine, steady_time_s);
+  if (!has_lead) ahead.set_lead(0);
+  engine.begin_frame();  // as `play` does before it opens the card
+  if (args.size() == 4) {
+    engine.offer(engine.make_instance(load_program({.rig = args[3]}).program, nullptr),
+                 ProgramChangeKind::next_figure, {.fade_s = seconds + 0.1});
   }
-  const std::vector<double> calls_us = sorted_calls_us(engine, std::stod(argv[3]));
-  constexpr double framing = buffer_samples / 4000.0;  // the share of calls that begin a frame
-  for (const double share : {0.5, 1 - framing / 2, 0.999, 1.0}) {
-    const auto place = static_cast<std::size_t>(share * static_cast<double>(calls_us.size() - 1));
-    fmt::print("{} ", calls_us[place]);
+
+  std::vector<float> buffer(buffer_samples * engine.channels());
+  std::vector<double> calls_us(static_cast<std::size_t>(1e6 * seconds / period.count()) + 1);
+  std::vector<double> jobs_us(calls_us.size());
+  auto due = Clock::now() + Microseconds(0);
+  for (std::size_t i = 0; i < calls_us.size(); ++i) {
+    constexpr std::size_t calls_per_chord = 377;  // so that it falls anywhere in a frame
+    if (i % calls_per_chord == 0) play_chord(keyboard, ahead.horizon(), 1);
+    if (i % calls_per_chord == 300) play_chord(keyboard, ahead.horizon(), 0);
+    std::this_thread::sleep_until(due += period);
+    calls_us[i] = time_us([&] { ahead.process(buffer); });
+    jobs_us[i] = time_us(fixed_job);
   }
+
+  const Workload work = engine.workload();
+  for (const double figure :
+       {1e6 * ahead.lead_s(), 1e6 * work.playing_s,
+        std::accumulate(calls_us.begin(), calls_us.end(), 0.0) / (seconds * work.refresh_hz),
+        percentile(calls_us, 99), percentile(calls_us, 99.9), percentile(calls_us, 100),
+        percentile(jobs_us, 99.9) - percentile(jobs_us, 50)})
+    fmt::print("{} ", figure);
   return 0;
 } catch (const std::exception& error) {
   std::fputs(error.what(), stderr);

@@ -10,38 +10,61 @@ import sys
 import tempfile
 from pathlib import Path
 
+import mesh_models
 import program
+from figure import Table
 from speed import RATE, crowd, turning
+from voice import EFFECTS
 
 BUFFER_US = 1e6 * 256 / RATE
+HEADINGS = """\
+                      ms   µs a frame           % of a buffer
+                    lead  model  found   99th 99.9th  worst  noise"""
+
+
+def singing(rig: Table) -> Table:
+    return rig | {"voice": {"notes": "poly"}, "effect": [{"name": kind, "kind": kind} for kind in EFFECTS]}
+
+
+def cases(folder: Path) -> list[tuple[str, list[Table], int]]:
+    """Each has a name, a rig or two to fade between, and the most for its 99.9th percentile."""
+    text, character = mesh_models.character(str(folder / "character.obj"))
+    (folder / "character.obj").write_bytes(text)
+    return [
+        ("dancer", [program.dancer()], 8),
+        ("256 bones", [turning(crowd(256), "all")], 25),
+        ("character", [character], 35),
+        ("fade", [singing(program.dancer()), singing(turning(program.boxer(), "all"))], 35),
+    ]
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seconds", type=float, default=30, help="for each figure")
+    parser.add_argument("--seconds", type=float, default=30, help="for each row")
+    parser.add_argument("--only", default="", help="the rows with this in their names")
+    parser.add_argument("--no-lead", action="store_true", help="draw each frame in one callback")
     options = parser.parse_args()
     with contextlib.suppress(AttributeError, PermissionError):  # as a sound card's thread has
         os.sched_setscheduler(0, os.SCHED_FIFO, os.sched_param(10))
+    bench = [str(Path(program.ANIMAC).with_name("bench_callback")), *["--no-lead"] * options.no_lead]
 
     met = True
-    print(f"{'% of a buffer':20}{'median':>8}{'a frame':>8}{'99.9th':>8}{'worst':>8}")
+    print(HEADINGS)
     with tempfile.TemporaryDirectory() as folder:
-        many = Path(folder) / "crowd.toml"
-        many.write_text(program.toml(turning(crowd(256), "all")), encoding="utf-8")
-        dancer = program.ROOT / "rigs" / "dancer.toml"
-        cases: list[tuple[str, Path, list[str], int]] = [
-            ("dancer", dancer, [], 10),
-            ("256 bones", many, [], 50),
-            ("a fade", dancer, [str(dancer.with_name("boxer.toml"))], 20),
-        ]
-        for name, rig, next_rig, most in cases:
-            for suffix, channels in ("", "x,y,z"), (", no Z", "x,y"):
-                command = [str(Path(program.ANIMAC).with_name("bench_callback")), str(rig), channels]
-                words = subprocess.check_output([*command, str(options.seconds), *next_rig]).split()
-                median, frame, slow, worst = (100 * float(word) / BUFFER_US for word in words)
-                verdict = "met" if slow <= most else "MISSED"
-                print(f"{name + suffix:20}{median:8.2f}{frame:8.1f}{slow:8.1f}{worst:8.1f}  at most {most}: {verdict}")
-                met = met and slow <= most
+        for name, rigs, most in cases(Path(folder)):
+            files = [Path(folder) / f"{n}.toml" for n in range(len(rigs))]
+            for file, rig in zip(files, rigs):
+                file.write_text(program.toml(rig), encoding="utf-8")
+            for row, channels in (name, "x,y,z"), (f"{name}, no Z", "x,y"):
+                if options.only not in row:
+                    continue
+                words = subprocess.check_output([*bench, files[0], channels, str(options.seconds), *files[1:]])
+                lead, model, found, *times = map(float, words.split())
+                shares = [100 * time / BUFFER_US for time in times]
+                print(f"{row:18}{lead / 1000:6.1f}{model:7.0f}{found:7.0f}", *(f"{share:6.1f}" for share in shares), end="")
+                print(f"  at most {most}: {'met' if shares[1] <= most else 'MISSED'}", flush=True)
+                met = met and shares[1] <= most
+    print("Noise is what the machine adds to a fixed small job, at the 99.9th percentile.")
     return 0 if met else 1
 
 

@@ -1,7 +1,7 @@
 // knobs latency|flood SECONDS
 //
 // A controller and a recorder in one JACK client, so that both go by the server's sample count.
-//   latency  throws CC 1 to and fro, and prints how many samples X took to move each time
+//   latency  throws CC 1 to and fro, and prints how many samples X took to change its sign
 //   flood    sends 20,000 messages a second to CC 1 to 8, and prints each one's last position
 //   beside
 //            the level that outputs 4 to 11 then settle at
@@ -12,7 +12,6 @@
 #include <array>
 #include <atomic>
 #include <chrono>
-#include <cmath>
 #include <cstdio>
 #include <random>
 #include <string>
@@ -52,8 +51,7 @@ struct Bench {
   }
 
   void step(void* buffer, long offset, float x) {
-    if (sent >= 0 && std::abs(x - resting_x) > 0.01F)
-      latencies.push_back(now - std::exchange(sent, -1));
+    if (sent >= 0 && x * resting_x < 0) latencies.push_back(now - std::exchange(sent, -1));
     if (now < next || now >= end) return;
     if (floods) {
       send(buffer, offset, static_cast<int>(random() % knobs), static_cast<int>(random() % 128));

@@ -16,6 +16,7 @@ import numpy as np
 
 import program
 from figure import Table
+from speed import crowd, turning
 
 REFRESH = 48
 KNOBS = 8
@@ -47,16 +48,15 @@ def perform(rig: Table, rate: int, buffer: int, mode: str, seconds: int) -> tupl
             return client.stdout, play.stdout.read()
 
 
-def latency(rate: int, buffer: int, seconds: int) -> bool:
-    """One upright line, so that X is the value of the knob at every sample."""
-    rig = {
-        "bone": [{"name": "line", "length": 0.6}],
-        "control": [{"cc": 1, "target": "navel.x", "range": [0, 0.5]}],
-    }
-    ms = np.array(perform(rig, rate, buffer, "latency", seconds)[0].split(), float) * 1000 / rate
-    limit = 2000 * (1 / REFRESH + buffer / rate)
+def latency(name: str, rig: Table, rate: int, buffer: int, seconds: int, limit: float | None = None) -> bool:
+    """The knob throws the figure from one half of the screen to the other, so the sign of any X shows it."""
+    camera = rig["camera"] | {"zoom": 0.35 * rig["camera"]["zoom"], "pan_x": -0.5}
+    knob = {"cc": 1, "target": "camera.pan_x", "range": [-0.5, 0.5], "smooth": 0}
+    printed = perform(rig | {"camera": camera, "control": [knob]}, rate, buffer, "latency", seconds)[0]
+    ms = np.array(printed.split(), float) * 1000 / rate
+    limit = limit or 2000 * (1 / REFRESH + buffer / rate)
     median, worst = np.percentile(ms, [50, 99])
-    print(f"{rate} Hz, {buffer} a buffer: {len(ms)} moves, median {median:.1f} ms,", end=" ")
+    print(f"{name}, {rate} Hz, {buffer} a buffer: {len(ms)} moves, median {median:.1f} ms,", end=" ")
     print(f"99th percentile {worst:.1f} ms, at most {limit:.1f}: {'met' if worst <= limit else 'MISSED'}")
     return bool(worst <= limit)
 
@@ -82,7 +82,12 @@ def main() -> int:
     parser.add_argument("--seconds", type=int, default=60, help="of each run")
     seconds = parser.parse_args().seconds
     os.environ.update(JACK_DEFAULT_SERVER="animac-bench", JACK_NO_AUDIO_RESERVATION="1")
-    met = [latency(192000, 1024, seconds), latency(48000, 256, seconds), flood(48000, 1024, seconds)]
+    met = [
+        latency("dancer", program.dancer(), 192000, 256, seconds, limit=25),
+        latency("dancer", program.dancer(), 48000, 256, seconds),
+        latency("1,024 bones", turning(crowd(1024), "all"), 192000, 256, seconds),
+        flood(48000, 1024, seconds),
+    ]
     return 0 if all(met) else 1
 
 

@@ -21,6 +21,10 @@ def boxer() -> Table:
     return tomllib.loads((ROOT / "bench" / "boxer.toml").read_text(encoding="utf-8"))
 
 
+def dancer() -> Table:
+    return tomllib.loads((ROOT / "rigs" / "dancer.toml").read_text(encoding="utf-8"))
+
+
 def toml(rig: Table) -> str:
     lines = []
     for name, entry in rig.items():

@@ -20,6 +20,8 @@ include(FetchContent)
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 
+find_package(Boost CONFIG REQUIRED COMPONENTS context)
+animac_require_version(Boost "${Boost_VERSION}" 1.74)
 find_package(EXPAT REQUIRED)
 find_package(FastFloat REQUIRED)
 animac_require_version(fast_float "${FastFloat_VERSION}" 3.9)

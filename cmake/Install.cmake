@@ -75,6 +75,8 @@ foreach(item ${others})
     # Under a name of our own, since the user's project may look for the same.
     string(APPEND finding "animac_find_module(${CMAKE_MATCH_1} ${${CMAKE_MATCH_1}_MODULE_NAME})\n")
     set(item PkgConfig::animac_${CMAKE_MATCH_1})
+  elseif(item MATCHES "^Boost::(.+)")
+    string(APPEND finding "find_dependency(Boost CONFIG COMPONENTS ${CMAKE_MATCH_1})\n")
   elseif(item MATCHES "^([A-Za-z0-9_]+)::")
     string(APPEND finding "find_dependency(${CMAKE_MATCH_1})\n")
   endif()

@@ -34,7 +34,8 @@ set(depends "animac (= ${PROJECT_VERSION})" "libjack-jackd2-dev | libjack-dev"
   pkg-config libassimp-dev libasound2-dev libexpat1-dev libfmt-dev libhwy-dev libicu-dev liblo-dev
   libfontconfig-dev libfreetype-dev libharfbuzz-dev libpipewire-0.3-dev libpulse-dev libuv1-dev
   librtmidi-dev libserialport-dev libsndfile1-dev libsoxr-dev libstb-dev libtinyobjloader-dev
-  libtomlplusplus-dev portaudio19-dev zlib1g-dev libsimdjson-dev libmeshoptimizer-dev)
+  libtomlplusplus-dev portaudio19-dev zlib1g-dev libsimdjson-dev libmeshoptimizer-dev
+  libboost-context-dev)
 if(ANIMAC_PANEL)
   list(APPEND depends libsdl2-dev)
 endif()

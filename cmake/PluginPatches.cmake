@@ -36,6 +36,10 @@ endfunction()
 
 configure_file(${dpf}/distrho/DistrhoPluginMain.cpp ${mended}/DistrhoPluginMain.cpp COPYONLY)
 
+# DPF's own report of latency would renumber the parameters of VST3 and LV2, by which projects store
+# their automation. So each wrapper asks for it this way.
+set(latency "animac::latency_of(fPlugin.getInstancePointer())")
+
 animac_read_wrapper(VST3)
 animac_mend_state()
 # VST3 has a parameter for each MIDI controller. The first of ours was taken for the last of those,
@@ -74,6 +78,19 @@ animac_replace("fPlugin.setTimePosition(fTimePosition);" [[
   fTimePosition.bbt.valid = ctx->state & V3_PROCESS_CTX_PROJECT_TIME_VALID;
   fTimePosition.bbt.tick = ctx->project_time_quarters * fTimePosition.bbt.ticksPerBeat;
   fPlugin.setTimePosition(fTimePosition);]])
+# It changes as a project is opened, or from the window. The host is told on its main thread.
+animac_replace("uint32_t getLatencySamples() const noexcept" "
+  uint32_t fReportedLatency = 0;
+  void reportLatency() {
+    if (fComponentHandler == nullptr || fReportedLatency == ${latency}) return;
+    v3_cpp_obj(fComponentHandler)->restart_component(fComponentHandler, V3_RESTART_LATENCY_CHANGED);
+    getLatencySamples();
+  }
+  uint32_t getLatencySamples() noexcept { return fReportedLatency = ${latency}; }
+  uint32_t unusedLatencySamples() const noexcept")
+animac_replace("restart_component(fComponentHandler, V3_RESTART_PARAM_VALUES_CHANGED);"
+  "restart_component(fComponentHandler, V3_RESTART_PARAM_VALUES_CHANGED); reportLatency();")
+animac_replace([[if (std::strcmp(msgid, "idle") == 0)]] [[reportLatency(); if (std::strcmp(msgid, "idle") == 0)]])
 animac_write_wrapper()
 
 animac_read_wrapper(CLAP)
@@ -122,6 +139,15 @@ animac_replace("clap_plugin_reset(const clap_plugin_t*)
 {" "clap_plugin_reset(const clap_plugin_t* const plugin)
 {
     static_cast<PluginCLAP*>(plugin->plugin_data)->reset();")
+# It told the host of a new latency while active, which CLAP forbids, and even if the host had no
+# way to be told. One that was known before activation made it ask for a restart.
+animac_replace("#if DISTRHO_PLUGIN_WANT_LATENCY" "#if 1")
+animac_replace("fPlugin.getLatency()" "${latency}")
+animac_replace("fHostExtensions.latency->changed(fHost);"
+  "if (fHostExtensions.latency != nullptr) fHostExtensions.latency->changed(fHost);")
+animac_replace("if (fLatencyChanged)" "if (fLatencyChanged && !fPlugin.isActive())")
+animac_replace("fPlugin.setBufferSize(maxFramesCount, true);"
+  "fPlugin.setBufferSize(maxFramesCount, true); checkForLatencyChanges(false, true);")
 animac_write_wrapper()
 
 animac_read_wrapper(LV2)
@@ -147,4 +173,33 @@ animac_replace("if (fLastPositionData.frame >= 0)" [[
     }
   }
   if (fLastPositionData.frame >= 0)]])
+# The latency has the last port.
+animac_replace("void lv2_connect_port(const uint32_t port, void* const dataLocation)
+    {" "float* fLatencyPort = nullptr;
+  void lv2_connect_port(const uint32_t port, void* const dataLocation) {
+    if (port == fPlugin.getParameterOffset() + fPlugin.getParameterCount())
+      return void(fLatencyPort = static_cast<float*>(dataLocation));")
+animac_replace("void updateParameterOutputsAndTriggers()
+    {" "void updateParameterOutputsAndTriggers() {
+    if (fLatencyPort != nullptr) *fLatencyPort = ${latency};")
+animac_write_wrapper()
+
+animac_read_wrapper(LV2export)
+animac_replace([[
+                    pluginString += "    ] ,\n";
+            }
+        }
+
+        // comment]] [[
+                    pluginString += "    ] ,\n";
+            }
+            pluginString += "    lv2:port [\n        a lv2:OutputPort, lv2:ControlPort ;\n"
+                            "        lv2:index " + String(portIndex) + " ;\n"
+                            "        lv2:name \"Latency\" ;\n        lv2:symbol \"latency\" ;\n"
+                            "        lv2:designation lv2:latency ;\n"
+                            "        lv2:portProperty lv2:reportsLatency, lv2:integer, <"
+                            LV2_PORT_PROPS__notOnGUI "> ;\n    ] ;\n\n";
+        }
+
+        // comment]])
 animac_write_wrapper()

@@ -24,6 +24,7 @@ struct InstrumentOptions {
   double start_s = 0;                   // --start
   std::optional<std::string> script;    // --script
   int inputs = 0;  // audio channels that each Block brings, for followers, modulators and jacks
+  bool spreads_load = false;  // evens out the cost of `process`, for the price of a `latency`
 };
 
 // A figure that draws itself as a signal. Three threads may use it at once, one for each tag below,
@@ -81,6 +82,10 @@ class Instrument {
   int channels() const noexcept;
   std::vector<std::string> paths() const;     // of every value, like "bone.arm.phi"
   std::vector<std::string> warnings() const;  // problems in the files that were not errors
+
+  // [any] How many samples late the output is: 0 without `spreads_load`, or for a very small rig,
+  // and always under one frame. Only `set_rate` changes it.
+  std::size_t latency() const noexcept;
 
   // [audio] Fills `out` with interleaved samples within ±1. It never allocates, locks or waits. If
   // the size is no multiple of `channels`, the few left over are zero.

@@ -5,7 +5,7 @@
 
 # Headers, fonts and zlib, which need no compiling.
 ready_packages=(fonts-inter hershey-fonts-data libcli11-dev libfast-float-dev libglm-dev libstb-dev
-  libtomlplusplus-dev libutfcpp-dev libz-mingw-w64-dev)
+  libboost1.74-dev libtomlplusplus-dev libutfcpp-dev libz-mingw-w64-dev)
 
 # NAME/RELEASE=VERSION, where the version is the author's. Debian's fixes to it are taken as they come.
 # After changing a version, start with an empty work folder.
@@ -14,7 +14,8 @@ source_packages=(assimp/bookworm=5.2.5 catch2/bookworm=2.13.10 expat/bookworm=2.
   icu/bookworm=72.1 imgui/bookworm=1.86 lame/bookworm=3.100 liblo/trixie=0.32 libogg/bookworm=1.3.5
   libsdl2/bookworm=2.26.5 libserialport/trixie=0.1.2 libsndfile/bookworm=1.2.0 libsoxr/bookworm=0.1.3
   libuv1/bookworm=1.44.2 libvorbis/bookworm=1.3.7 meshoptimizer/bookworm=0.18 mpg123/bookworm-security=1.31.2
-  opus/bookworm=1.3.1 rtmidi/bookworm=5.0.0 simdjson/bookworm=3.0.1 tinyobjloader/bookworm=2.0.0)
+  opus/bookworm=1.3.1 rtmidi/bookworm=5.0.0 simdjson/bookworm=3.0.1 tinyobjloader/bookworm=2.0.0
+  boost1.74/bookworm=1.74.0)
 
 # shellcheck disable=SC2034 # for bare_apt
 more_archives=$(archives deb-src | sed -n 's/ bookworm main$/ trixie main/p')
@@ -45,6 +46,11 @@ fetch_sources() {
       (cd "$downloads" && bare_apt amd64 source --only-source --tar-only "${package%=*}")
       mkdir "$downloads/part"
       tar -xf "$downloads/${name}_${package#*=}".orig.tar.* -C "$downloads/part" --strip-components=1
+    elif [[ $name == boost* ]]; then # its headers are a ready package, and of the rest we need little
+      (cd "$downloads" && bare_apt amd64 source --only-source --tar-only "${package%=*}")
+      mkdir "$downloads/part"
+      tar -xf "$downloads/${name}_${package#*=}"*.orig.tar.* -C "$downloads/part" --strip-components=1 \
+        --wildcards '*/libs/context/src'
     else
       (cd "$downloads" && bare_apt amd64 source --only-source --download-only "${package%=*}")
       dpkg-source -q --no-copy --extract "$downloads/${name}_${package#*=}"*.dsc "$downloads/part"

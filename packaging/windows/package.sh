@@ -24,6 +24,7 @@ d}; /^The libraries that it links/,/^\$/d" "$root/packaging/copyright.in" >"$fol
     name=${package%/*}
     [[ $name != catch2 ]] || continue
     printf '  %s %s, from Debian %s\n' "$name" "${package#*=}" "$(basename "${package%=*}")" >>"$folder/README.txt"
+    [[ $name != boost* ]] || continue # its licence comes with its headers
     if [[ -d $work/sources/$name/debian ]]; then
       cp "$work/sources/$name/debian/copyright" "$folder/$name.txt"
     else

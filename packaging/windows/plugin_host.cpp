@@ -7,6 +7,7 @@
 
 #include <clap/entry.h>
 #include <clap/ext/gui.h>
+#include <clap/ext/latency.h>
 #include <clap/ext/state.h>
 #include <clap/plugin-factory.h>
 #include <fcntl.h>
@@ -53,15 +54,17 @@ Type* exported(HMODULE module, const char* name) {
 }
 
 // On a thread of its own. After the first second it keeps time, for as long as it `goes_on`.
-std::jthread play(Process process, const std::atomic<bool>& goes_on) {
-  return std::jthread([process, &goes_on] {
-    for (std::int64_t at = 0; at < rate_hz || goes_on; at += block_samples) {
+std::jthread play(Process process, std::int64_t latency, const std::atomic<bool>& goes_on) {
+  return std::jthread([process, latency, &goes_on] {
+    for (std::int64_t at = 0; at < rate_hz + latency || goes_on; at += block_samples) {
       float samples[5][block_samples]{};
       Channels channels{samples[0], samples[1], samples[2], samples[3], samples[4]};
       process(at, channels);
       if (at >= rate_hz) Sleep(1000 * block_samples / rate_hz);
-      for (int i = 0; at < rate_hz && i < 2 * block_samples; ++i)
-        std::fwrite(&samples[i % 2][i / 2], sizeof(float), 1, stdout);
+      for (int i = 0; i < 2 * block_samples; ++i) {
+        if (const std::int64_t sample = at + i / 2 - latency; sample >= 0 && sample < rate_hz)
+          std::fwrite(&samples[i % 2][i / 2], sizeof(float), 1, stdout);
+      }
     }
   });
 }
@@ -108,7 +111,7 @@ void play_vst3(HMODULE module) {
     expect(v3_cpp_obj(processor)->process(processor, &block) == V3_OK, "process");
   };
   const std::atomic<bool> goes_on = false;
-  play(process, goes_on).join();
+  play(process, v3_cpp_obj(processor)->get_latency_samples(processor), goes_on).join();
 
   v3_cpp_obj(component)->set_active(component, false);
   v3_cpp_obj_unref(processor);
@@ -168,7 +171,10 @@ void play_clap(HMODULE module, const fs::path& project, bool has_window) {
                        "1",
                        [](const clap_host*, const char* id) -> const void* {
                          return id == std::string(CLAP_EXT_GUI) ? &host_gui : nullptr;
-                       }};
+                       },
+                       [](const clap_host*) {},
+                       [](const clap_host*) {},
+                       [](const clap_host*) {}};
   const auto& entry = *exported<const clap_plugin_entry>(module, "clap_entry");
   expect(entry.init(""), "start");
   const auto* factory =
@@ -195,7 +201,8 @@ void play_clap(HMODULE module, const fs::path& project, bool has_window) {
     expect(plugin->process(plugin, &block) == CLAP_PROCESS_CONTINUE, "process");
   };
   std::atomic<bool> goes_on = has_window;
-  std::jthread audio = play(process, goes_on);
+  std::jthread audio =
+      play(process, extension<clap_plugin_latency>(plugin, CLAP_EXT_LATENCY).get(plugin), goes_on);
   if (has_window) show_window(plugin);
   goes_on = false;
   audio.join();

@@ -12,7 +12,8 @@ try() {
       libglm-dev libhwy-dev libstb-dev libncurses-dev liblo-dev libsoxr-dev zlib1g-dev \
       libicu-dev libfontconfig-dev libfreetype-dev libharfbuzz-dev libuv1-dev libfast-float-dev \
       libexpat1-dev libsimdjson-dev libtinyobjloader-dev libserialport-dev libjack-jackd2-dev catch2 \
-      libasound2-dev libpipewire-0.3-dev libpulse-dev libassimp-dev libmeshoptimizer-dev
+      libasound2-dev libpipewire-0.3-dev libpulse-dev libassimp-dev libmeshoptimizer-dev \
+      libboost-context-dev
     unpack "$work/sysroot" "$work"/apt-arm64/archives/*.deb
   fi
   cmake -S "$root" -B "$work/build" -G Ninja --log-level=WARNING \

@@ -11,7 +11,7 @@ make_prefix() {
   micromamba create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge \
     zig=0.15.2 assimp catch2 cli11 expat fast_float fmt fontconfig freetype glib glm harfbuzz icu imgui \
     libhwy libsndfile libuv meshoptimizer ncurses portaudio sdl2 simdjson soxr tinyobjloader \
-    tomlplusplus zlib
+    tomlplusplus zlib libboost-devel
   rm -r "$prefix"/include/{alsa,pulse,sys,X11,uv,uv.h} # these are for Linux alone
   cp -r /usr/include/{uv,uv.h,lo,libserialport.h,rtmidi/RtMidi.h} /usr/include/stb/*.h "$prefix/include"
   local module

@@ -9,7 +9,7 @@ try() {
   micromamba create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge \
     alsa-lib assimp catch2 cli11 expat fast_float fmt fontconfig freetype glib glm harfbuzz icu imgui \
     jack libhwy libsndfile libuv meshoptimizer ncurses portaudio pulseaudio-client sdl2 simdjson soxr \
-    tinyobjloader tomlplusplus zlib
+    tinyobjloader tomlplusplus zlib libboost-devel
   # This Dear ImGui has no file for pkg-config, so Debian's would be found.
   printf '%s\n' "Name: imgui" "Description: Dear ImGui" "Cflags: -I$prefix/include" \
     "Version: $(sed -n 's/^#define IMGUI_VERSION  *"\(.*\)"/\1/p' "$prefix/include/imgui.h")" \

@@ -10,7 +10,8 @@ animac_folder(core/scope USES core/base
   PRIVATE hwy::hwy)
 animac_folder(core/deck USES core/rig)
 animac_folder(core/voice USES core/beam)
-animac_folder(core/engine USES core/control core/motion core/voice core/scope core/deck)
+animac_folder(core/engine USES core/control core/motion core/voice core/scope core/deck
+  PRIVATE Boost::context)
 
 if(NOT MSVC)
   # Nothing reads the floating-point flags, and without them GCC makes clamps free of branches.
@@ -19,6 +20,8 @@ if(NOT MSVC)
   target_compile_options(animac_core_voice PRIVATE -fno-trapping-math)
 endif()
 
+# It includes the system's headers.
+set_source_files_properties(engine/fiber.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # Highway has these include themselves.
 set_source_files_properties(beam/probe.cpp beam/trace.cpp beam/shade/shader.cpp scope/interleave.cpp
   scope/spot_grid.cpp   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -64,6 +64,17 @@ library(libuv 1.44.2 FROM libuv1 FILES src/*.c src/win/*.c INCLUDES include
   LINKS psapi iphlpapi userenv ws2_32)
 target_precompile_headers(libuv PRIVATE <uv.h>)
 
+# Fibers
+
+library(boost_context 1.74.0 FROM boost1.74
+  FILES libs/context/src/asm/*_x86_64_ms_pe_gas.asm libs/context/src/windows/stack_traits.cpp)
+target_compile_options(boost_context PRIVATE "$<$<COMPILE_LANGUAGE:ASM>:-xassembler>")
+file(CONFIGURE OUTPUT ${prefix}/lib/cmake/Boost/BoostConfig.cmake CONTENT [[
+add_library(Boost::context STATIC IMPORTED)
+set_target_properties(Boost::context PROPERTIES
+  IMPORTED_LOCATION @prefix@/lib/libboost_context.a INTERFACE_INCLUDE_DIRECTORIES @prefix@/include)
+]] @ONLY)
+
 # Text
 
 set(icu_options -DU_STATIC_IMPLEMENTATION)

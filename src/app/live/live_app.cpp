@@ -27,6 +27,16 @@ void warn_of_other_programs(const std::optional<AudioDevice>& card, MessageQueue
   }
 }
 
+void warn_of_unheard_sound(const LoadedConfig& loaded, LiveHost& host) {
+  const bool has_songs = loaded.first.show && loaded.first.show->has_songs();
+  if (!host.lacks_sound_output() || !(host.has_sound() || has_songs)) return;
+  host.messages().warn(fmt::format(
+      "{} has no output, give --monitor DEVICE or add sound to the channels; in the window, choose "
+      "Loudspeakers under Set-up",
+      loaded.plan.backing.sound.value_or(host.has_sound() ? "the tape's sound"
+                                                          : "the show's music")));
+}
+
 }  // namespace
 
 LiveApp::LiveApp(LiveConfig config, WarningSink warn, LiveHost::Ended ended, RecoveryHooks recovery)
@@ -86,12 +96,7 @@ void LiveApp::open(LoadedConfig loaded) {
   }
   MessageQueue& messages = host_->messages();
   for (std::string& warning : loaded.warnings) messages.warn(std::move(warning));
-  if (host_->has_unheard_sound() && !outage_) {
-    messages.warn(
-        fmt::format("{} has no output, give --monitor DEVICE or add sound to the channels; in the "
-                    "window, choose Loudspeakers under Set-up",
-                    loaded.plan.backing.sound.value_or("the tape's sound")));
-  }
+  if (!outage_) warn_of_unheard_sound(loaded, *host_);
   warn_of_other_programs(host_->playback().output_target().device, messages);
   config_ = std::move(loaded.config);
   plan_ = std::move(loaded.plan);

@@ -54,7 +54,7 @@ void LiveHost::start(const LoadedConfig& loaded, ProcessorState state) {
   const Program& program = loaded.first.program;
   trackers_.configure(loaded.config.play.vmc);
   auto media =
-      std::make_unique<LiveMedia>(plan, loaded.first, *devices_, audio_processor_, messages_);
+      std::make_unique<LiveMedia>(plan, loaded.first, *devices_, processor_.output(), messages_);
   TapeMachine& machine = media->machine();
   EnginePorts ports = media->ports();
   ports.notifications = &notifications_.queue();
@@ -65,17 +65,13 @@ void LiveHost::start(const LoadedConfig& loaded, ProcessorState state) {
                     devices_->playback_rate_hz(), machine.reel_rigs());
   media_ = std::move(media);
   controllers_.configure(plan);
+  processor_.output().set_lead(plan.lead_s);
 
   devices_->connect_inputs(
       ports, [&machine](std::span<const float> samples) { machine.receive(samples); });
   inputs_decided_ = media_->has_sound();
   const bool uses_inputs =
       devices_->input_count() > 0 && (ports.live_sound != nullptr || plan.tape.record);
-  if (loaded.first.show && loaded.first.show->has_songs() && !media_->has_sound() &&
-      setup().slow == 1 && !devices_->playback_rate_hz())
-    messages_.warn(
-        "the show's songs have no output, give --monitor DEVICE or add sound to the channels; in "
-        "the window, choose Loudspeakers under Set-up");
   if (plan.tape.input || (!inputs_decided_ && (plan.input_device || uses_inputs))) open_inputs();
   rounds_ = 0;
   housekeeping();  // which may want the inputs too
@@ -92,18 +88,20 @@ void LiveHost::start(const LoadedConfig& loaded, ProcessorState state) {
   }
   // A control change waits half a frame, on average, for the next frame to start.
   const double wait_s = 0.5 / program.rig.rest()[param_id("clock.refresh")];
-  machine.set_latency(std::max(playback_->latency_s(), monitor_latency_s) + wait_s);
+  round_trip_s_ = std::max(playback_->latency_s(), monitor_latency_s) + wait_s;
+  update_latency();
   media_->allow_recording();
   if (plan.was_recording && ports.deck == nullptr)
     sender_.push(Event{processor_.now(), ControlCommand{CommandType::record, 0, 1}});
 }
 
 void LiveHost::open_output(const PlayPlan& plan, const DuplexInputs& inputs) {
-  output_ = std::make_unique<PausableOutput>(
-      audio_processor_, media_->source(), media_->ports().monitor_output, &processor_.note_clock());
+  output_ =
+      std::make_unique<PausableOutput>(processor_.output(), media_->source(),
+                                       media_->ports().monitor_output, &processor_.note_clock());
   const auto darken = [this] {
     audio_processor_.fade_out();
-    return audio_processor_.is_dark() || output_->is_paused();
+    return processor_.output().is_dark() || output_->is_paused();
   };
   const double count_in_s = media_->machine().count_in_s();
   changed_at_s_ = 0;
@@ -123,6 +121,7 @@ void LiveHost::stop_media() {
   periodic_thread_.reset();
   disk_thread_.reset();
   devices_->disconnect_inputs();
+  processor_.output().settle();  // the stream may have ended halfway through a frame
   try {
     media_->finish(processor_);
     notifications_.service();  // a scene may have been stored at the last moment
@@ -150,7 +149,12 @@ void LiveHost::open_inputs() {
   devices_->open_inputs();
 }
 
+void LiveHost::update_latency() noexcept {
+  media_->machine().set_latency(round_trip_s_ + processor_.output().lead_s());
+}
+
 void LiveHost::housekeeping() {
+  update_latency();
   try {
     programs_.update();
     notifications_.service();

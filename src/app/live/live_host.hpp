@@ -48,8 +48,9 @@ class LiveHost {
     return playback_->status().played_s - changed_at_s_;
   }  // of this config
   std::filesystem::path last_take() const { return media_->machine().last_take(); }
-  bool has_unheard_sound() const noexcept {  // no output carries it
-    return media_->has_sound() && setup().slow == 1 && !devices_->playback_rate_hz();
+  bool has_sound() const noexcept { return media_->has_sound(); }  // of its own, or a tape's
+  bool lacks_sound_output() const noexcept {
+    return setup().slow == 1 && !devices_->playback_rate_hz();
   }
 
   // [control] A PlayNote takes effect at once, and all else at the next frame. Parameter ids are
@@ -72,6 +73,7 @@ class LiveHost {
   void stop_media();
   void end(const std::string& error);
   void open_inputs();
+  void update_latency() noexcept;
   void housekeeping();
 
   // Each outlives the members that depend on it.
@@ -91,6 +93,7 @@ class LiveHost {
   bool inputs_decided_ = false;  // opened, not needed, or reported missing
   unsigned rounds_ = 0;
 
+  std::atomic<double> round_trip_s_{0};  // of a performer's response, but for the lead
   std::atomic<Phase> phase_{Phase::closed};
   std::mutex change_mutex_;  // keeps `end` from running during a change
   double changed_at_s_ = 0;

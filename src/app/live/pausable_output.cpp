@@ -11,16 +11,17 @@ std::size_t samples_per_frame(const OutputSetup& setup, double refresh_hz) {
 
 }  // namespace
 
-PausableOutput::PausableOutput(Processor& processor, AudioSource& source, DriftResampler* monitor,
+PausableOutput::PausableOutput(RenderAhead& ahead, AudioSource& source, DriftResampler* monitor,
                                NoteClock* note_clock)
-    : processor_(processor),
+    : ahead_(ahead),
+      processor_(ahead.processor()),
       source_(&source),
       monitor_(monitor),
       note_clock_(note_clock),
-      width_(static_cast<std::size_t>(processor.channels())),
+      width_(static_cast<std::size_t>(processor_.channels())),
       shortest_frame_(
-          static_cast<std::int64_t>(samples_per_frame(processor.setup(), refresh_limits.max)) - 1),
-      buffer_((samples_per_frame(processor.setup(), refresh_limits.min) + 2) * width_) {}
+          static_cast<std::int64_t>(samples_per_frame(processor_.setup(), refresh_limits.max)) - 1),
+      buffer_((samples_per_frame(processor_.setup(), refresh_limits.min) + 2) * width_) {}
 
 void PausableOutput::pause() noexcept {
   processor_.fade_out();
@@ -37,6 +38,7 @@ void PausableOutput::process(std::span<float> out) noexcept ANIMAC_NONBLOCKING {
   while (!out.empty()) {
     const Mode mode = mode_;
     if (mode == Mode::playing) return play(out);
+    if (mode == Mode::fading && !(ahead_.is_dark() && ahead_.is_level())) return play(out);
     out = out.subspan(mode == Mode::fading ? fade(out) : repeat(out));
   }
 }
@@ -44,18 +46,19 @@ void PausableOutput::process(std::span<float> out) noexcept ANIMAC_NONBLOCKING {
 void PausableOutput::play(std::span<float> out) noexcept {
   if (note_clock_ != nullptr) {
     const std::size_t delay = processor_.has_voice() ? out.size() / width_ : 0;
-    note_clock_->start_buffer(processor_.now(), static_cast<std::int64_t>(delay),
+    note_clock_->start_buffer(ahead_.horizon(), static_cast<std::int64_t>(delay),
                               processor_.setup().rate_hz, std::chrono::steady_clock::now());
   }
   source_->process(out);
 }
 
-// A frame that an edit of the tape has cut short would be little more than a spot.
+// Once it is dark and has no lead, this waits for a frame's start. One that an edit of the tape
+// has cut short would be little more than a spot.
 std::size_t PausableOutput::fade(std::span<float> out) noexcept {
   const bool starts_frame = processor_.samples_left() == 0;
   processor_.begin_frame();
   const std::size_t left = static_cast<std::size_t>(processor_.samples_left()) * width_;
-  if (!starts_frame || !processor_.is_dark() || processor_.samples_left() < shortest_frame_) {
+  if (!starts_frame || processor_.samples_left() < shortest_frame_) {
     source_->process(out.first(std::min(left, out.size())));
     return std::min(left, out.size());
   }

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "app/live/note_clock.hpp"
-#include "core/engine/processor.hpp"
+#include "core/engine/render_ahead.hpp"
 
 namespace animac {
 
@@ -12,8 +12,8 @@ namespace animac {
 // dark frames, so the beam keeps moving, voltages hold and the sound is silent.
 class PausableOutput final : public AudioSource {
  public:
-  // [stopped] `source` is the processor, or passes it through. The pointers may be null.
-  PausableOutput(Processor& processor, AudioSource& source, DriftResampler* monitor,
+  // [stopped] `source` is `ahead`, or passes it through. The pointers may be null.
+  PausableOutput(RenderAhead& ahead, AudioSource& source, DriftResampler* monitor,
                  NoteClock* note_clock = nullptr);
 
   // [any] Fades out. Once `is_paused`, neither the processor nor the source is in use.
@@ -33,6 +33,7 @@ class PausableOutput final : public AudioSource {
   std::size_t fade(std::span<float> out) noexcept;
   std::size_t repeat(std::span<float> out) noexcept;
 
+  RenderAhead& ahead_;
   Processor& processor_;
   AudioSource* source_;
   DriftResampler* const monitor_;

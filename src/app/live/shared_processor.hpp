@@ -3,7 +3,8 @@
 #include <mutex>
 
 #include "app/live/note_clock.hpp"
-#include "core/engine/processor.hpp"
+#include "core/engine/render_ahead.hpp"
+#include "platform/steady_time.hpp"
 
 namespace animac {
 
@@ -14,7 +15,8 @@ class SharedProcessor {
   explicit SharedProcessor(Processor& processor) : processor_(processor) {}
 
   // [any] These never lock.
-  std::int64_t now() const noexcept { return processor_.now(); }
+  std::int64_t now() const noexcept { return output_.now(); }
+  RenderAhead& output() noexcept { return output_; }  // for the stream to play
   NoteClock& note_clock() noexcept { return note_clock_; }
   std::int64_t note_sample(double ahead_s = 0) const noexcept {
     return std::max(now(), note_clock_.sample_at(std::chrono::steady_clock::now(), ahead_s));
@@ -65,6 +67,7 @@ class SharedProcessor {
   void disconnect() {
     const ProcessorState state{.controls = save().controls};
     const std::scoped_lock lock(mutex_);
+    output_.settle();
     processor_.restart(processor_.instance()->program(), 0, {}, state);
   }
 
@@ -79,6 +82,7 @@ class SharedProcessor {
   std::uint32_t restart(Program program, const Start& start,
                         std::shared_ptr<Piece> piece = nullptr) {
     const std::scoped_lock lock(mutex_);
+    output_.settle();
     const OutputSetup& old = processor_.setup();
     if (start.setup.rate_hz != old.rate_hz || start.setup.routing != old.routing ||
         start.setup.slow != old.slow)
@@ -86,6 +90,7 @@ class SharedProcessor {
     processor_.set_profile(start.setup.profile);
     processor_.restart(std::move(program), start.start_s, start.ports, start.state,
                        std::move(piece));
+    output_.reset();
     processor_.begin_frame();  // so that views never see an instance without its pose
     return processor_.instance()->generation();
   }
@@ -93,6 +98,7 @@ class SharedProcessor {
  private:
   mutable std::mutex mutex_;
   Processor& processor_;
+  RenderAhead output_{processor_, steady_time_s};
   ProcessorState saved_;
   NoteClock note_clock_;
 };

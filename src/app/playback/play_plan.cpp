@@ -90,6 +90,7 @@ PlayPlan plan_play(const PlayRequest& request, SavedSetup saved, const FileTexts
       .state = request.state,
       .is_resumed = request.is_resumed,
       .was_recording = request.was_recording};
+  if (request.lead_ms) plan.lead_s = *request.lead_ms / 1000;
   if (routing.channels() > 0) plan.routing = routing;
   return plan;
 }

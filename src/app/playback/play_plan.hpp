@@ -26,6 +26,7 @@ struct PlayRequest {
   bool is_resumed = false;     // so it makes do with the files and the rate that can still be had
   bool was_recording = false;  // so a new take starts at once
   std::vector<std::string> vmc;
+  std::optional<double> lead_ms;
 };
 
 // Fills the request's unset options from a show.
@@ -57,7 +58,8 @@ struct PlayPlan {
   ProcessorState state;
   bool is_resumed = false;
   bool was_recording = false;
-  std::string error;  // why the last good version is in use
+  std::optional<double> lead_s;  // none: as the rig needs
+  std::string error;             // why the last good version is in use
 };
 
 // Flags win over the saved set-up, and in each `channels` wins over a profile's routing. A set-up

@@ -71,6 +71,11 @@ void Engine::start(ProgramInstance& instance, std::optional<double> resumed_s, d
   }
 }
 
+void Engine::set_pacing(const Pacing& pacing) noexcept {
+  yield_ = pacing.yield;
+  sound_.divert_monitor(pacing.monitor);
+}
+
 void Engine::jump_to(double time_s) noexcept {
   const std::int64_t sample = first_sample_from(time_s, clock_hz_);
   drive_.shift(to_flicks(static_cast<double>(sample - now_) / clock_hz_));
@@ -147,6 +152,7 @@ std::size_t Engine::output(ProgramInstance& instance, std::span<float> out) noex
   if (is_voiced_)
     sound =
         voice_->process(notes.voices(), other != nullptr ? &other->voices() : nullptr, first, size);
+  if (is_voiced_) yield_();
   if (is_shared_) sharer_->process(first, size);
   if (beam_sound_)
     sound = is_voiced_ && !is_shared_ ? beam_sound_->of_voice(sound)
@@ -225,6 +231,7 @@ void Engine::draw_figure(ProgramInstance& instance, const FrameTiming& timing,
   const LiveInputs live = gather_live_inputs(instance, timing);
   record_waits_ = !fading_ && (instance.animator_.frame().has_voice || leaving_has_voice());
   if (!fading_ && !record_waits_) record(instance);
+  yield_();
   if (is_mixing()) return draw_pieces(instance, live, timing, was_voiced);
   draw_front(source_of(instance, live, timing), timing, was_voiced);
 }
@@ -239,11 +246,13 @@ void Engine::draw_front(const FigureSource& source, const FrameTiming& timing,
   is_voiced_ = plays_voice(*front_);
   if (!is_voiced_) {
     front_->spot_killer_.draw(*source.values, timing, source.live);
+    yield_();
     if (beam_sound_) beam_sound_->start_frame(source, timing);
     return;
   }
   if (!was_voiced) voice_->reset();
   voice_->start_frame(source, timing);
+  yield_();
   if (beam_sound_) beam_sound_->start_voice_frame();
 }
 
@@ -291,6 +300,7 @@ LiveInputs Engine::gather_live_inputs(ProgramInstance& instance,
   const Flicks start = to_flicks(frame.start_s);
   const Flicks end = to_flicks(frame.end_s);
   const FrameAudio sound = sound_.songs().read_frame(sidechain_.read_frame(start, end), start, end);
+  yield_();
   LiveInputs live{
       .sounds = instance.inputs_.at_samples(sound, timing),
       .videos = instance.pictures_,
@@ -299,7 +309,8 @@ LiveInputs Engine::gather_live_inputs(ProgramInstance& instance,
       .drive_turns =
           drive_.turns_at(to_flicks(frame.start_s), frame.values[param_id("depth.rate")]),
       .time_s = time_s,
-      .note = frame.has_voice ? playing_note(instance.animator_.notes().voices()) : PlayingNote{}};
+      .note = frame.has_voice ? playing_note(instance.animator_.notes().voices()) : PlayingNote{},
+      .yield = yield_};
   if (leaving_ != nullptr) gather_leaving_inputs(instance, live, sound, timing);
   return live;
 }

@@ -7,6 +7,7 @@
 #include "core/engine/cv_outputs.hpp"
 #include "core/engine/drive_phase.hpp"
 #include "core/engine/latched_frame.hpp"
+#include "core/engine/pacing.hpp"
 #include "core/engine/program_instance.hpp"
 #include "core/engine/sound_outputs.hpp"
 
@@ -31,6 +32,9 @@ class Engine {
   // otherwise takes it to `start_s` first. Throws UsageError if that is out of range.
   void start(ProgramInstance& instance, std::optional<double> resumed_s, double start_s);
 
+  // [stopped]
+  void set_pacing(const Pacing& pacing) noexcept;
+
   // [any] These never change.
   const EnginePorts& ports() const noexcept { return ports_; }
   double clock_hz() const noexcept { return clock_hz_; }
@@ -45,6 +49,7 @@ class Engine {
   void mark_leap(ProgramInstance& instance, bool restarts_notes) noexcept;
 
   void open_for(const Rig& rig) noexcept { sidechain_.open_for(rig); }
+  bool reads_live_input() const noexcept { return sidechain_.reads_device(); }
   void set_profile(ProgramInstance& instance, const ScopeProfile& profile) noexcept;
   void take_input(std::span<const float* const> planar, std::size_t first,
                   std::size_t samples) noexcept;
@@ -120,6 +125,7 @@ class Engine {
   bool is_voiced_ = false;                       // it plays this frame
   bool record_waits_ = false;
   DrivePhase drive_;
+  Yield yield_;
 
   std::unique_ptr<PictureMixer> mixer_;  // null until it may be needed
   std::unique_ptr<FrameSharer> sharer_;  // likewise

@@ -36,7 +36,8 @@ void Engine::gather_leaving_inputs(const ProgramInstance& arriving, const LiveIn
                      .drive_turns = live.drive_turns,
                      .time_s = time_s,
                      .note = leaving_has_voice() ? playing_note(leaving.animator_.notes().voices())
-                                                 : PlayingNote{}};
+                                                 : PlayingNote{},
+                     .yield = yield_};
 }
 
 void Engine::draw_pieces(ProgramInstance& arriving, const LiveInputs& live,
@@ -101,6 +102,7 @@ void Engine::share_frame(std::array<ProgramInstance*, 2> pieces,
   sharer_->start_frame(timing, share);
   mix_ = {.mixer = mixer_.get(), .whole_length = timing.length};
   for (std::size_t side = 0; side < pieces.size(); ++side) {
+    yield_();
     FigureSource& source = sources[side];
     if (plays_voice(*pieces[side])) {
       front_ = pieces[side];

@@ -44,6 +44,7 @@ class Handover {
   // [audio] Null if there is no offer. The one before stays alive until `confirm`.
   ProgramInstance* take() noexcept { return offered_.exchange(nullptr); }
   bool has_fading_offer() const noexcept { return offered_ != nullptr && offer_fades_; }
+  bool has_waiting() const noexcept { return offered_ != nullptr || standing_ != 0; }
   void confirm(const ProgramInstance& drawn, const ProgramInstance* leaving) noexcept {
     drawn_leaving_ = leaving;
     drawn_ = &drawn;

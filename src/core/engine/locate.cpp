@@ -6,16 +6,36 @@
 
 namespace animac {
 
-void Processor::locate(double time_s, bool ends_tails) noexcept ANIMAC_NONBLOCKING {
-  if (ports_.deck != nullptr || !(time_s >= 0 && time_s <= max_time_s)) return;
+bool Processor::can_jump_to(double time_s) const noexcept {
+  return ports_.deck == nullptr && time_s >= 0 && time_s <= max_time_s;
+}
+
+void Processor::jump_to(double time_s) noexcept {
   close_frame();
-  leaving_ = nullptr;  // a transition is not part of the song, and so ends
   take_offer();
+  instance_->animator_.locate(time_s);
+  engine_->jump_to(time_s);
+}
+
+// Hosts round their time, so only a difference of two samples or more is a jump. It may be only a
+// change of speed, so all that has a memory goes on.
+void Processor::follow(const HostTransport& host) noexcept {
+  if (samples_left() == 0) take_offer();
+  const double time_s = host.playing ? host.time_s.value_or(-1) : -1;
+  if (can_jump_to(time_s) && std::abs(time_s - time_at(now())) * engine_->clock_hz() >= 2)
+    jump_to(time_s);
+  instance_->animator_.follow(host, time_at(now()));
+  if (leaving_ != nullptr) leaving_->animator_.follow(host, time_at(now()));
+}
+
+// A transition is not part of the song, so one that is under way ends, and one that waits is a cut.
+void Processor::locate(double time_s, bool ends_tails) noexcept ANIMAC_NONBLOCKING {
+  if (!can_jump_to(time_s)) return;
+  leaving_ = nullptr;
+  jump_to(time_s);
   leaving_ = nullptr;
   crossfader_.rest();
-  instance_->animator_.locate(time_s);
   instance_->animator_.reset_motion(ends_tails);
-  engine_->jump_to(time_s);
   engine_->mark_leap(*instance_, ends_tails);
   if (ends_tails) instance_->animator_.notes().silence();
 }

@@ -19,13 +19,6 @@ void check_setup(const OutputSetup& setup) {
   if (setup.routing.outputs.empty()) throw UsageError("there are no channels", "try x,y,z");
 }
 
-HostTransport later_by(HostTransport host, double step_s) noexcept {
-  if (!host.playing) return host;
-  host.beats += step_s * host.bpm / 60;
-  if (host.time_s) *host.time_s += step_s;
-  return host;
-}
-
 ParamId* param_of(Action& action) noexcept {
   if (auto* set = std::get_if<SetValue>(&action)) return &set->id;
   if (auto* nudge = std::get_if<Nudge>(&action)) return &nudge->id;
@@ -83,6 +76,7 @@ void Processor::start(const OutputSetup& setup, std::shared_ptr<const Program> p
         generation == instance_->generation()
             ? instance_->migration_
             : StateMigration(instance->program(), instance_->program(), ProgramChangeKind::edit);
+  engine->set_pacing(pacing_);
   engine->start(*instance, ports.deck == nullptr ? state.time_s() : std::nullopt, start_s);
   instance->publish_state();
   interleaved_.resize(
@@ -146,32 +140,30 @@ std::size_t Processor::play_notes() noexcept {
   return static_cast<std::size_t>(std::min(next, now() + samples_left()) - now());
 }
 
-// Input goes in only up to the end of each frame, so that no frame reads input from after its
-// start.
 void Processor::process_planar(const ProcessContext& context) noexcept ANIMAC_NONBLOCKING {
-  for (Event event : context.events) {
-    // One that is far outside the block would hold up all that come after it.
-    event.sample =
-        std::clamp<std::int64_t>(event.sample, 0, static_cast<std::int64_t>(context.samples));
-    schedule(event);
-  }
+  for (const Event& event : context.events) schedule(context.within(event));
   const auto width = static_cast<std::size_t>(channels());
   for (std::size_t done = 0; done < context.samples;) {
-    // Before each frame too, since a restored state brings a time and a tempo of its own.
-    if (context.transport != nullptr && (done == 0 || samples_left() == 0))
-      follow(later_by(*context.transport, static_cast<double>(done) / engine_->clock_hz()));
-    begin_frame();
-    const std::size_t samples = std::min(
-        {context.samples - done, planar_block_samples, static_cast<std::size_t>(samples_left())});
-    engine_->take_input(context.in, done, samples);
-    process(std::span(interleaved_).first(samples * width));
-    for (std::size_t channel = 0; channel < context.out.size(); ++channel) {
-      float* out = context.out[channel];
-      for (std::size_t i = 0; out != nullptr && i < samples; ++i)
-        out[done + i] = channel < width ? interleaved_[i * width + channel] : 0;
-    }
+    const std::size_t samples = process_part(context, done, interleaved_);
+    context.write(done, std::span(interleaved_).first(samples * width), width);
     done += samples;
   }
+}
+
+// Input goes in only up to the end of each frame, so that no frame reads input from after its
+// start.
+std::size_t Processor::process_part(const ProcessContext& context, std::size_t done,
+                                    std::span<float> out) noexcept {
+  // Before each frame too, since a restored state brings a time and a tempo of its own.
+  if (context.transport != nullptr && (done == 0 || samples_left() == 0))
+    follow(later_by(*context.transport, static_cast<double>(done) / engine_->clock_hz()));
+  begin_frame();
+  const auto width = static_cast<std::size_t>(channels());
+  const std::size_t samples = std::min(
+      {context.samples - done, out.size() / width, static_cast<std::size_t>(samples_left())});
+  engine_->take_input(context.in, done, samples);
+  process(out.first(samples * width));
+  return samples;
 }
 
 bool Processor::schedule(Event event) noexcept ANIMAC_NONBLOCKING {
@@ -206,15 +198,19 @@ bool Processor::latch(LatchedFrame& latched) {
 void Processor::advance() noexcept {
   close_frame();
   take_offer();
-  events_.take_until(now(),
-                     [this](const Event& event, bool was_played) { deliver(event, was_played); });
+  events_.take_until(now(), [this](const Event& event, bool was_played) {
+    deliver(event, was_played);
+    pacing_.yield();
+  });
   const Crossfader::Hurry hurry = take_cue();
   if (profile_.changed()) {
     if (leaving_ != nullptr) engine_->set_profile(*leaving_, profile_.latest());
     engine_->set_profile(*instance_, profile_.latest());
   }
   advance_pieces(hurry);
+  pacing_.yield();
   instance_->publish_state();
+  pacing_.yield();
 }
 
 // An event may have been on its way as the program changed, and carry an old id.
@@ -232,21 +228,6 @@ void Processor::deliver(Event event, bool was_played) noexcept {
     *id = *new_index;
   }
   instance_->animator_.receive(event.action, time_at(event.sample), was_played);
-}
-
-// Hosts round their time, so only a difference of two samples or more is a jump.
-void Processor::follow(const HostTransport& host) noexcept {
-  if (samples_left() == 0) take_offer();
-  const double time_s = host.playing && ports_.deck == nullptr ? host.time_s.value_or(-1) : -1;
-  if (time_s >= 0 && time_s <= max_time_s &&
-      std::abs(time_s - time_at(now())) * engine_->clock_hz() >= 2) {
-    close_frame();
-    take_offer();
-    instance_->animator_.locate(time_s);
-    engine_->jump_to(time_s);
-  }
-  instance_->animator_.follow(host, time_at(now()));
-  if (leaving_ != nullptr) leaving_->animator_.follow(host, time_at(now()));
 }
 
 void Processor::count(std::int64_t samples) noexcept {

@@ -4,17 +4,9 @@
 #include "core/engine/engine.hpp"
 #include "core/engine/event_merger.hpp"
 #include "core/engine/handover.hpp"
+#include "core/engine/process_context.hpp"
 
 namespace animac {
-
-// One block, as a plug-in's host gives it. An input may share its memory with an output.
-struct ProcessContext {
-  std::span<const float* const> in;  // planar; a missing or null channel is silent
-  std::span<float* const> out;       // planar, in the routing's order; null ones are skipped
-  std::size_t samples = 0;
-  std::span<const Event> events;  // in order, each `sample` an offset within the block
-  const HostTransport* transport = nullptr;
-};
 
 // The instrument, for every host: playing, rendering, the library and the tests. What comes out
 // depends on the program, the setup, the ports and the input alone, never on the size of the
@@ -40,9 +32,17 @@ class Processor final : public AudioSource {
   // at once, and lives as long as the processor.
   EventQueue& add_sender();
 
+  // [stopped] For a Pacer, from the next frame on.
+  void set_pacing(const Pacing& pacing) noexcept { engine_->set_pacing(pacing_ = pacing); }
+  Workload workload() const noexcept;  // [audio]
+
   // [audio] Interleaved, as sound cards and files want it.
   void process(std::span<float> out) noexcept ANIMAC_NONBLOCKING override;
   void process_planar(const ProcessContext& context) noexcept ANIMAC_NONBLOCKING;
+  // [audio] The same from sample `done` on, interleaved, with no events and no further than the
+  // frame's end. Gives the number of samples.
+  std::size_t process_part(const ProcessContext& context, std::size_t done,
+                           std::span<float> out) noexcept;
 
   // [audio] Leaps to a host's time, and plays as every other pass from there would. With
   // `ends_tails`, notes, echoes and followers end. Not with a tape.
@@ -54,6 +54,7 @@ class Processor final : public AudioSource {
   // [any] Only `prepare` changes these.
   int channels() const noexcept override { return setup_.routing.channels(); }
   const OutputSetup& setup() const noexcept { return setup_; }
+  const EnginePorts& ports() const noexcept { return ports_; }  // and `restart` these
 
   // [any] The next sample to be computed: the time to give a live event. It starts at the first
   // `start_s`, and from there only counts samples, wherever the program's time goes.
@@ -134,6 +135,7 @@ class Processor final : public AudioSource {
   void start(const OutputSetup& setup, std::shared_ptr<const Program> program,
              std::uint32_t generation, double start_s, const EnginePorts& ports,
              const ProcessorState& state, std::shared_ptr<Piece> piece);
+  void expect(const ProgramInstance& coming, bool fades) noexcept;
   void take_offer() noexcept;
   void install(ProgramInstance& next, Leaving leaving) noexcept;
   void install(ProgramInstance& next, const Transition& transition, bool is_by_hand) noexcept;
@@ -147,11 +149,14 @@ class Processor final : public AudioSource {
   void draw() noexcept;
   void advance() noexcept;
   void follow(const HostTransport& host) noexcept;
+  bool can_jump_to(double time_s) const noexcept;
+  void jump_to(double time_s) noexcept;
   void count(std::int64_t samples) noexcept;
   double time_at(std::int64_t sample) const noexcept;
 
   OutputSetup setup_;
   EnginePorts ports_;
+  Pacing pacing_;
   std::unique_ptr<Engine> engine_;
   Handover handover_;
   EventMerger events_;
@@ -172,6 +177,8 @@ class Processor final : public AudioSource {
   std::atomic<std::int64_t> now_{0};
   std::atomic<bool> stopping_{false};
   std::atomic<bool> dark_{false};
+  std::atomic<double> coming_cost_s_{0};  // of the last program to be offered or cued
+  std::atomic<bool> coming_fades_{false};
   TripleBuffer<ScopeProfile> profile_;
 };
 

@@ -43,18 +43,41 @@ void Processor::offer(std::shared_ptr<ProgramInstance> instance, ProgramChangeKi
   if (transition.fade_s > 0) engine_->allow_transitions();
   instance->migration_ = StateMigration(instance->program(), handover_.newest().program(), change);
   instance->transition_ = transition;
+  expect(*instance, transition.fade_s > 0);
   handover_.offer(std::move(instance), transition.fade_s > 0);
 }
 
 void Processor::cue(std::shared_ptr<ProgramInstance> instance, const Cue& cue) {
   handover_.withdraw_cue();
-  if (cue.transition.fade_s > 0 || cue.on_fader || cue.taped_leaving != Leaving::none)
-    engine_->allow_transitions();
+  const bool fades =
+      cue.transition.fade_s > 0 || cue.on_fader || cue.taped_leaving != Leaving::none;
+  if (fades) engine_->allow_transitions();
+  expect(*instance, fades && !cue.goes_back);
   if (!cue.goes_back) {
     instance->migration_ =
         StateMigration(instance->program(), handover_.newest().program(), cue.change);
   }
   handover_.cue(std::move(instance), cue);
+}
+
+void Processor::expect(const ProgramInstance& coming, bool fades) noexcept {
+  coming_cost_s_ = coming.cost_.seconds(coming.program().rig.rest());
+  coming_fades_ = fades;
+}
+
+Workload Processor::workload() const noexcept {
+  const Values& values = instance_->animator_.frame().values;
+  const double own_s = instance_->cost_.seconds(values);
+  Workload work{own_s, 0, values[param_id("clock.refresh")], engine_->reads_live_input()};
+  if (leaving_ != nullptr && engine_->is_mixing()) {
+    const double other_s = leaving_->cost_.seconds(leaving_->animator_.frame().values);
+    work.playing_s = FrameCost::of_transition(own_s, other_s);
+  }
+  if (handover_.has_waiting()) {
+    const double next_s = coming_cost_s_;
+    work.coming_s = coming_fades_ ? FrameCost::of_transition(own_s, next_s) : next_s;
+  }
+  return work;
 }
 
 void Processor::take_offer() noexcept {

@@ -10,6 +10,7 @@ ProgramInstance::ProgramInstance(std::shared_ptr<const Program> program, const O
     : program_(std::move(program)),
       generation_(generation),
       piece_(std::move(piece)),
+      cost_(program_->rig, setup),
       inputs_(program_->rig, setup.rate_hz * setup.slow),
       animator_(*program_, ports, generation, piece_.get()),
       spot_killer_(program_->rig, setup),

@@ -6,6 +6,7 @@
 
 #include "core/base/triple_buffer.hpp"
 #include "core/engine/animator.hpp"
+#include "core/engine/lead.hpp"
 #include "core/engine/modulator_inputs.hpp"
 #include "core/engine/spot_killer.hpp"
 #include "core/engine/state_record.hpp"
@@ -44,6 +45,7 @@ class ProgramInstance {
   const std::shared_ptr<const Program> program_;
   const std::uint32_t generation_;
   const std::shared_ptr<Piece> piece_;  // or null
+  const FrameCost cost_;
   StateMigration migration_;
   Transition transition_;                   // if it is offered
   std::optional<ProcessorState> restored_;  // what it starts from, in place of the one before

@@ -28,6 +28,7 @@ class Sidechain {
 
   void open() noexcept { is_open_ = channels_ > 0; }
   void open_for(const Rig& rig) noexcept;
+  bool reads_device() const noexcept { return is_open_ && resampler_; }
   // [stopped] Prefetches a file's audio for a first frame that starts at this time.
   void cue(Flicks time);
 

@@ -63,8 +63,13 @@ void SoundOutputs::mix_in(std::span<const StereoSample> beam, bool is_voice,
     }
     std::ranges::transform(limiter_.process(sum), &mix_[2 * i], safe_sample);
   }
-  if (ports_.monitor_output != nullptr)
-    ports_.monitor_output->push(std::span(mix_).first(2 * samples));
+  if (ports_.monitor_output == nullptr) return;
+  const std::span<const float> mixed = std::span(mix_).first(2 * samples);
+  if (diverted_monitor_ != nullptr) {
+    diverted_monitor_->push(mixed);
+  } else {
+    ports_.monitor_output->push(mixed);
+  }
 }
 
 float SoundOutputs::sample_of(Signal signal, std::size_t i) const noexcept {

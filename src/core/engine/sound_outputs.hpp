@@ -23,6 +23,8 @@ class SoundOutputs {
   SongMixer& songs() noexcept { return songs_; }
 
   bool needs_beam() const noexcept { return needs_beam_; }
+  // Unless it is null, this takes the samples for any loudspeakers, in their port's place.
+  void divert_monitor(Queue<float>* queue) noexcept { diverted_monitor_ = queue; }
 
   // `out` is interleaved, and starts `first` samples after the frame does. `beam` is the picture's
   // own sound for those samples, or empty. It is mixed with a song only if a voice plays it.
@@ -55,6 +57,7 @@ class SoundOutputs {
   std::size_t width_;
   std::vector<Channel> channels_;
   EnginePorts ports_;
+  Queue<float>* diverted_monitor_ = nullptr;
   std::optional<TapeAudioPlayer> tape_;
   Declicker file_declicker_;
   SongMixer songs_;

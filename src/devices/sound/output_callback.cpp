@@ -6,7 +6,8 @@
 namespace animac {
 namespace {
 
-constexpr std::size_t block_frames = 1024;
+// The source sees whole buffers up to any length for which it might want a lead.
+constexpr std::size_t block_frames = 4096;
 
 // PortAudio passes floats to the device unclipped.
 float safe(float sample) noexcept {

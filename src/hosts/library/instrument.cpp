@@ -11,9 +11,10 @@
 #include "app/files/shipped_files.hpp"
 #include "app/video/live_videos.hpp"
 #include "core/base/message_format.hpp"
-#include "core/engine/processor.hpp"
+#include "core/engine/delayed_processor.hpp"
 #include "load/formats/rig/param_reader.hpp"
 #include "load/program/state_file.hpp"
+#include "platform/steady_time.hpp"
 
 namespace animac {
 namespace {
@@ -33,7 +34,17 @@ struct Instrument::Parts {
   Parts(LoadedProgram loaded, const OutputSetup& setup, const InstrumentOptions& options)
       : warnings(std::move(loaded.warnings)),
         processor(videos.opened(std::move(loaded.program)), setup, options.start_s,
-                  {.host_inputs = options.inputs}) {}
+                  {.host_inputs = options.inputs}) {
+    if (options.spreads_load) spread_load();
+  }
+
+  void spread_load() {
+    delayed.emplace(processor, lead_for(program->rig, processor.setup()), steady_time_s);
+  }
+
+  // Calls `use` with whichever of the two the host's blocks go to.
+  auto play(auto&& use) noexcept { return delayed ? use(*delayed) : use(processor); }
+  std::int64_t now() const noexcept { return delayed ? delayed->now() : processor.now(); }
 
   const ParamTable& params() const noexcept { return program->rig.params(); }
 
@@ -45,9 +56,9 @@ struct Instrument::Parts {
 
   // Sends an action for each parameter that the target matches, all or none.
   bool send(std::string_view target, auto&& action_for) {
-    const std::int64_t now = processor.now();
+    const std::int64_t sample = now();
     std::vector<animac::Event> events;
-    for (const ParamId id : match(target)) events.push_back({now, action_for(id)});
+    for (const ParamId id : match(target)) events.push_back({sample, action_for(id)});
     return control.push(events);
   }
 
@@ -58,6 +69,7 @@ struct Instrument::Parts {
   const std::shared_ptr<const Program> program = processor.instance()->shared_program();
   EventQueue& control = processor.add_sender();
   EventQueue& midi = processor.add_sender();
+  std::optional<DelayedProcessor> delayed;
 };
 
 Instrument::Instrument(const std::string& rig, const InstrumentOptions& options) {
@@ -86,11 +98,13 @@ Instrument::~Instrument() = default;
 void Instrument::set_rate(int rate_hz) {
   OutputSetup setup = parts_->processor.setup();
   setup.rate_hz = rate_hz;
+  if (parts_->delayed) parts_->delayed->settle();
   try {
     parts_->processor.prepare(setup);
   } catch (const UsageError& error) {
     throw std::invalid_argument(error.what());
   }
+  if (parts_->delayed) parts_->spread_load();
 }
 
 int Instrument::rate_hz() const noexcept {
@@ -98,6 +112,10 @@ int Instrument::rate_hz() const noexcept {
 }
 
 int Instrument::channels() const noexcept { return parts_->processor.channels(); }
+
+std::size_t Instrument::latency() const noexcept {
+  return parts_->delayed ? parts_->delayed->latency() : 0;
+}
 
 std::vector<std::string> Instrument::paths() const {
   std::vector<std::string> all(parts_->params().size());
@@ -113,37 +131,38 @@ std::vector<std::string> Instrument::warnings() const {
 
 void Instrument::process(std::span<float> out) noexcept {
   const std::size_t over = out.size() % static_cast<std::size_t>(channels());
-  parts_->processor.process(out.first(out.size() - over));
+  parts_->play([&](auto& player) { player.process(out.first(out.size() - over)); });
   std::ranges::fill(out.last(over), 0.0F);
 }
 
 bool Instrument::process_block(const Block& block) noexcept {
-  Processor& processor = parts_->processor;
+  const auto schedule = [this](const animac::Event& event) {
+    return parts_->play([&](auto& player) { return player.schedule(event); });
+  };
   const ParamTable& params = parts_->params();
   bool all_taken = true;
   for (const auto& [offset, action] : block.events) {
     const auto sample = static_cast<std::int64_t>(std::min(offset, block.samples));
     if (const auto* midi = std::get_if<Midi>(&action)) {
-      all_taken &=
-          processor.schedule({sample, MidiMessage{midi->status, midi->data1, midi->data2}});
+      all_taken &= schedule({sample, MidiMessage{midi->status, midi->data1, midi->data2}});
     } else if (const auto* set = std::get_if<Set>(&action);
                set->index < params.size() && std::isfinite(set->number)) {
       const auto id = static_cast<ParamId>(set->index);
-      all_taken &=
-          processor.schedule({sample, SetValue{id, params.spec(id).constrain(set->number)}});
+      all_taken &= schedule({sample, SetValue{id, params.spec(id).constrain(set->number)}});
     } else {
       all_taken = false;
     }
   }
   const Transport host = block.transport != nullptr ? *block.transport : Transport{};
   const HostTransport transport{host.playing, host.bpm, host.beats, host.time_s};
-  processor.process_planar(
-      {block.in, block.out, block.samples, {}, block.transport != nullptr ? &transport : nullptr});
+  const ProcessContext context{
+      block.in, block.out, block.samples, {}, block.transport != nullptr ? &transport : nullptr};
+  parts_->play([&](auto& player) { player.process_planar(context); });
   return all_taken;
 }
 
 bool Instrument::send_midi(std::uint8_t status, std::uint8_t data1, std::uint8_t data2) noexcept {
-  return parts_->midi.push({parts_->processor.now(), MidiMessage{status, data1, data2}});
+  return parts_->midi.push({parts_->now(), MidiMessage{status, data1, data2}});
 }
 
 bool Instrument::set(std::string_view target, double number) {
@@ -191,6 +210,8 @@ void Instrument::restore(std::string_view saved) {
 }
 
 void Instrument::fade_out() noexcept { parts_->processor.fade_out(); }
-bool Instrument::is_dark() const noexcept { return parts_->processor.is_dark(); }
+bool Instrument::is_dark() const noexcept {
+  return parts_->play([](const auto& player) { return player.is_dark(); });
+}
 
 }  // namespace animac

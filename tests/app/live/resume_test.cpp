@@ -313,7 +313,9 @@ TEST_CASE("A new set-up keeps the pose, the knobs' positions and the time") {
 TEST_CASE(
     "While the processor is stopped the dark beam keeps moving, and then the figure is back") {
   Processor processor(program_from(one_bone), {48000, parse_routing(GENERATE("x,y,z", "x,y"))});
-  PausableOutput output(processor, processor, nullptr);
+  RenderAhead ahead(processor, [] { return 0.0; });
+  ahead.set_lead(GENERATE(0.0, 0.015));
+  PausableOutput output(ahead, ahead, nullptr);
   const auto width = static_cast<std::size_t>(output.channels());
   std::vector<float> out(1111 * width);
   const auto range_of = [&](std::size_t channel) {
@@ -324,7 +326,7 @@ TEST_CASE(
   };
   output.process(out);
   output.pause();
-  for (int block = 0; block < 8; ++block) output.process(out);
+  for (int block = 0; block < 9; ++block) output.process(out);
   REQUIRE(output.is_paused());
   const std::int64_t stopped_at = processor.now();
   output.process(out);
@@ -334,9 +336,10 @@ TEST_CASE(
   if (width == 3) CHECK(range_of(2).max <= 0);
 
   processor.restart(program_from(one_bone), 0, {});
-  output.resume(processor);
+  ahead.reset();
+  output.resume(ahead);
   for (int block = 0; block < 2; ++block) output.process(out);
-  CHECK(processor.now() == stopped_at + std::int64_t{2} * 1111);
+  CHECK(ahead.now() == stopped_at + std::int64_t{2} * 1111);
   if (width == 3) CHECK(range_of(2).max > 0.1);
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <animac/animac.hpp>
+#include <array>
 #include <catch2/catch.hpp>
 #include <cmath>
 #include <random>
@@ -50,6 +51,27 @@ TEST_CASE("The library gives the samples that `animac render` does", "[api]") {
   const std::vector<float> out = play(instrument, 0.25);
   CHECK(out.size() == std::size_t{4} * 12000);
   CHECK(std::ranges::equal(std::as_bytes(std::span(out)), std::as_bytes(std::span(rendered.out))));
+}
+
+TEST_CASE("With its load spread, it gives the same samples as late as it says", "[api]") {
+  Instrument plain("dancer", {.rate_hz = 96000});
+  Instrument spread("dancer", {.rate_hz = 96000, .spreads_load = true});
+  const std::size_t latency = spread.latency();
+  CHECK((plain.latency() == 0 && latency > 0 && latency < 2000));
+  std::array<std::vector<float>, 2> takes;
+  std::vector<float> block(std::size_t{3} * 100);
+  for (int i = 0; i < 200; ++i) {
+    Instrument& each = i % 2 == 0 ? plain : spread;
+    if (i / 2 == 41) each.set("camera.roll", 30);
+    if (i == 81) CHECK_THROWS_AS(each.set_rate(100), std::invalid_argument);
+    each.process(block);
+    takes[i % 2].insert(takes[i % 2].end(), block.begin(), block.end());
+  }
+  const std::span<const float> late = std::span(takes[1]).subspan(3 * latency);
+  CHECK(std::ranges::equal(late, std::span(takes[0]).first(late.size())));
+
+  spread.set_rate(192000);
+  CHECK((spread.latency() > latency && reach(spread) > 0));
 }
 
 TEST_CASE_METHOD(Stick, "Artwork that the decoder reads is as the program reads it", "[api]") {

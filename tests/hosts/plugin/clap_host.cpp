@@ -1,6 +1,7 @@
 #include "hosts/plugin/clap_host.hpp"
 
 #include <clap/entry.h>
+#include <clap/ext/latency.h>
 #include <clap/ext/state.h>
 #include <clap/ext/timer-support.h>
 #include <clap/plugin-factory.h>
@@ -10,6 +11,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <stdexcept>
+#include <utility>
 
 #include "hosts/plugin/core/project.hpp"
 #include "load/text/percent_encoding.hpp"
@@ -26,16 +28,6 @@ void expect(bool is_so, const char* what) {
   if (!is_so) throw std::runtime_error("the plug-in failed to "s + what);
 }
 
-const void* host_extension(const clap_host* /*host*/, const char* id) {
-  static constexpr clap_host_gui gui{
-      [](const clap_host*) {}, [](const clap_host*, std::uint32_t, std::uint32_t) { return true; }};
-  static constexpr clap_host_timer_support timer{
-      [](const clap_host*, std::uint32_t, clap_id* timer_id) { return (*timer_id = 1) != 0; },
-      [](const clap_host*, clap_id) { return true; }};
-  if (std::strcmp(id, CLAP_EXT_GUI) == 0) return &gui;
-  return std::strcmp(id, CLAP_EXT_TIMER_SUPPORT) == 0 ? &timer : nullptr;
-}
-
 union AnyEvent {
   clap_event_header header;
   clap_event_midi midi;
@@ -50,8 +42,28 @@ const TempDir& plugin_settings() {
   return folder;
 }
 
+const void* ClapHost::host_extension(const clap_host* /*host*/, const char* id) {
+  static constexpr clap_host_gui gui{
+      [](const clap_host*) {}, [](const clap_host*, std::uint32_t, std::uint32_t) { return true; }};
+  static constexpr clap_host_timer_support timer{
+      [](const clap_host*, std::uint32_t, clap_id* timer_id) { return (*timer_id = 1) != 0; },
+      [](const clap_host*, clap_id) { return true; }};
+  static constexpr clap_host_latency latency{[](const clap_host* host) {
+    auto& self = *static_cast<ClapHost*>(host->host_data);
+    expect(!self.is_active_, "keep its latency while active");
+    self.latency_ = self.extension<clap_plugin_latency>(CLAP_EXT_LATENCY).get(self.plugin_);
+  }};
+  if (std::strcmp(id, CLAP_EXT_LATENCY) == 0) return &latency;
+  if (std::strcmp(id, CLAP_EXT_GUI) == 0) return &gui;
+  return std::strcmp(id, CLAP_EXT_TIMER_SUPPORT) == 0 ? &timer : nullptr;
+}
+
 ClapHost::ClapHost(double rate_hz, const std::string& file)
     : host_{CLAP_VERSION, this, "test", "", "", "1", host_extension} {
+  host_.request_restart = [](const clap_host* host) {
+    static_cast<ClapHost*>(host->host_data)->wants_restart_ = true;
+  };
+  host_.request_callback = [](const clap_host*) {};
   static unsigned hosts = 0;
   random_.seed(++hosts);
   plugin_settings();
@@ -68,14 +80,17 @@ ClapHost::ClapHost(double rate_hz, const std::string& file)
 
 ClapHost::~ClapHost() {
   if (has_window_) extension<clap_plugin_gui>(CLAP_EXT_GUI).destroy(plugin_);
+  is_active_ = false;
   plugin_->deactivate(plugin_);
   plugin_->destroy(plugin_);
 }
 
 void ClapHost::activate(double rate_hz) {
-  if (rate_hz_ > 0) plugin_->deactivate(plugin_);
+  wants_restart_ = false;
+  if (std::exchange(is_active_, false)) plugin_->deactivate(plugin_);
   rate_hz_ = rate_hz;
   expect(plugin_->activate(plugin_, rate_hz, 1, max_block), "activate");
+  is_active_ = true;
 }
 
 std::size_t ClapHost::random_size(std::size_t most) {
@@ -83,6 +98,10 @@ std::size_t ClapHost::random_size(std::size_t most) {
 }
 
 Channels ClapHost::play(std::optional<std::int64_t> from, std::size_t samples, const Song& song) {
+  if (wants_restart_) {
+    ++restarts_;
+    activate(rate_hz_);
+  }
   Channels out;
   out.fill(std::vector<float>(samples, NAN));
   std::vector<AnyEvent> events;
@@ -153,6 +172,9 @@ Channels ClapHost::play(std::optional<std::int64_t> from, std::size_t samples, c
     steady_ += size;
     done += size;
   }
+  for (std::vector<float>& channel : out)
+    channel.erase(channel.begin(),
+                  channel.begin() + static_cast<std::ptrdiff_t>(std::min(latency_, samples)));
   return out;
 }
 

@@ -5,6 +5,7 @@
 #include <clap/plugin.h>
 
 #include <array>
+#include <atomic>
 #include <optional>
 #include <random>
 #include <string>
@@ -45,8 +46,11 @@ class ClapHost {
 
   void activate(double rate_hz);
   void reset() { plugin_->reset(plugin_); }
-  // With no `from`, the transport is stopped.
+  // With no `from`, the transport is stopped. It makes up for the latency, so fewer samples come.
   Channels play(std::optional<std::int64_t> from, std::size_t samples, const Song& song = {});
+
+  std::size_t latency() const noexcept { return latency_; }  // as it was last told
+  int restarts() const noexcept { return restarts_; }        // that the plug-in has asked for
 
   std::vector<clap_param_info> parameters() const;
   clap_id id_of(const std::string& name) const;
@@ -71,10 +75,16 @@ class ClapHost {
 
   std::size_t random_size(std::size_t most);
 
+  static const void* host_extension(const clap_host* host, const char* id);
+
   clap_host host_;
   const clap_plugin* plugin_;
   double rate_hz_ = 0;
   std::int64_t steady_ = 0;
+  bool is_active_ = false;
+  std::size_t latency_ = 0;
+  std::atomic<bool> wants_restart_ = false;
+  int restarts_ = 0;
   bool has_window_ = false;
   std::minstd_rand random_;
 };

@@ -73,16 +73,24 @@ const std::string triangle_ply =
     "property float z\nelement face 1\nproperty list uchar int vertex_indices\n"
     "end_header\n0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n";
 
+std::string many_bones(int count) {
+  std::string text;
+  for (int i = 0; i < count; ++i)
+    text += fmt::format("[[bone]]\nname = 'b{}'\nlength = 0.02\nr = 0.01\n", i);
+  return text;
+}
+
 std::string project_of(const std::string& rig, bool has_z = false, const std::string& folder = "") {
   return project_text({.rig = {"test", rig}, .folder = folder, .has_z = has_z});
 }
 
-// Over these channels, from this sample on. NaN counts as far.
+// Over these channels, from this sample on. NaN counts as far, and so does having no samples.
 float difference(const Channels& a, const Channels& b, std::size_t first = 0,
                  std::size_t channels = 5) {
-  float most = 0;
+  const std::size_t end = std::min(a[0].size(), b[0].size());
+  float most = first < end ? 0 : 9;
   for (std::size_t channel = 0; channel < channels; ++channel) {
-    for (std::size_t i = first; i < a[channel].size(); ++i) {
+    for (std::size_t i = first; i < end; ++i) {
       const float gap = std::abs(a[channel][i] - b[channel].at(i));
       most = std::max(most, std::isnan(gap) ? 9 : gap);
     }
@@ -153,13 +161,15 @@ TEST_CASE("At any block size, notes, knobs and automation give the library's sam
                                            {3000, "bone.arm.r", 0.125},
                                            {4500, "voice.notes", 2}};
   for (const auto& [rate, has_z] : {std::pair(48000, false), {192000, true}}) {
+    const std::string text = two_bones + (has_z ? many_bones(20) : "");
     ClapHost host(rate);
-    host.load_project(project_of(two_bones, has_z));
+    host.load_project(project_of(text, has_z));
     const Channels out = host.play(0, 16000, song);
+    CHECK((host.latency() > 0) == has_z);
     const InstrumentOptions options{
         .rate_hz = rate,
         .channels = has_z ? "x,y,z,audio_left,audio_right" : "x,y,-,audio_left,audio_right"};
-    const std::string rig = folder.write("rig.toml", two_bones);
+    const std::string rig = folder.write("rig.toml", text);
     CHECK(difference(out, rendered(rig, options, 16000, song.midi, settings)) == 0);
     CHECK(difference(out, rendered(rig, options, 16000, song.midi)) > 0.1F);
   }
@@ -207,15 +217,35 @@ TEST_CASE("A bounce equals what was played, after any leaps, and so does each pa
   CHECK(difference(host.play(0, length, {.bpm = 97}), followed, glide, 2) > 0.05F);
 }
 
+TEST_CASE("The host is told of each rig's latency, and a small edit keeps it", "[plugin]") {
+  ClapHost host;
+  const std::size_t dancer = host.latency();
+  host.play(0, 1000);
+  CHECK((dancer > 0 && host.restarts() == 0));
+  host.load_project(project_of(many_bones(300)));
+  host.play(0, 1000);
+  CHECK((host.latency() > dancer && host.latency() < 1000 && host.restarts() == 1));
+
+  PluginCore core(48000);
+  core.restore(project_of(two_bones));
+  core.send(SetValue{param_id("camera.roll"), 5}, 0);
+  CHECK((value_in(core, "camera.roll") == 5 && core.latency() == 0));
+  const std::shared_ptr<Player> first = core.view().player;
+  core.edit_rig(two_bones + many_bones(6));
+  CHECK(core.view().player == first);
+  core.edit_rig(many_bones(300));
+  CHECK((value_in(core, "camera.roll") == 5 && core.latency() == host.latency()));
+}
+
 TEST_CASE("A key that is held over a loop sounds on, until the host resets", "[plugin]") {
   ClapHost host;
   host.load_project(project_of("[voice]\nnotes = 'poly'\nattack = 0.2\n" + two_bones));
   const auto loudness = [](const Channels& out) { return peak(std::span(out[3]).last(1000)); };
   const float held = loudness(host.play(0, 12000, {.midi = {{0, {0x90, 60, 127}}}}));
   CHECK(held > 0.05F);
-  CHECK(loudness(host.play(0, 1200)) == Approx(held).epsilon(0.2));
+  CHECK(loudness(host.play(0, 2000)) == Approx(held).epsilon(0.2));
   host.reset();
-  CHECK(loudness(host.play(1200, 9000)) < 0.01F * held);
+  CHECK(loudness(host.play(2000, 9000)) < 0.01F * held);
 }
 
 TEST_CASE("While the song is stopped, what keeps to the beat goes on at its tempo", "[plugin]") {
@@ -250,7 +280,7 @@ TEST_CASE("Each shipped rig opens, and bounces as it played", "[plugin][slow]") 
     const Channels first = play(1);
     play(30);
     core.resume();
-    CHECK(difference(play(1), first, 48) < 1e-5F);
+    CHECK(difference(play(1), first, 48 + core.latency()) < 1e-5F);
   }
 }
 
@@ -369,7 +399,7 @@ TEST_CASE("Damaged state leaves a picture, and what cannot be read is not lost",
     if (i % 4 == 2) state.insert(state.find_first_of("0123456789", at / 2), "9e30");
     if (i % 4 == 3) state.erase(at, 7);
     host.load(state);
-    const float reach = peak(host.play({}, 1200)[0]);
+    const float reach = peak(host.play({}, 2000)[0]);
     CHECK((reach > 0 && reach <= 1));
   }
   const std::string newer = "version = 2\nsomething = 'new'\n";
@@ -495,10 +525,15 @@ TEST_CASE("Automation stays with a name through edits and changes of rig", "[plu
   HostValues values;
   values.schedule(index_of("camera_yaw"), 99, 50, true);
   values.schedule(index_of("camera_yaw"), 199, 0, true);
-  values.move_to(49);
-  CHECK(values.for_frame()[index_of("camera_yaw")] == 25);
-  values.move_to(179);
-  CHECK(values.for_frame()[index_of("camera_yaw")] == 10);
+  AutomationTrack track;
+  track.add(values, 200, 1000, 1);
+  values.end_block();
+  values.set(index_of("camera_yaw"), 7);
+  track.add(values, 200, 1200, 1);
+  track.move_to(1049);
+  CHECK(track.for_frame()[index_of("camera_yaw")] == 25);
+  track.move_to(1179);
+  CHECK(track.for_frame()[index_of("camera_yaw")] == 10);
 }
 
 TEST_CASE("Learned knobs, scenes and edits go in the project, and in no file of the user's",

@@ -7,10 +7,18 @@
 
 namespace animac {
 
-// The values of the host's parameters. A frame takes those at its own first sample, so a host that
-// times its automation gets the same picture at any block size.
+// The values of the host's parameters, and how they change within a block.
 class HostValues {
  public:
+  struct Point {
+    double sample;
+    float value;
+  };
+  struct Segment {
+    std::size_t index;
+    Point from, to;
+  };
+
   HostValues();
 
   // [any] These ignore a parameter that does not exist, and hold a value within its range.
@@ -21,21 +29,16 @@ class HostValues {
   // a straight line from that.
   void schedule(std::size_t index, std::size_t offset, float value, bool ramps) noexcept;
 
-  // [audio] Makes `for_frame` hold the values at this sample of the block.
-  void move_to(std::size_t offset) noexcept;
+  // [audio] Of the next block.
+  float at_block_start(std::size_t index) const noexcept {
+    return lanes_[index].first.value_or(get(index));
+  }
+  std::span<const Segment> segments() const noexcept {
+    return {segments_.begin(), segments_.end()};
+  }
   void end_block() noexcept;
 
-  std::span<const float> for_frame() const noexcept { return for_frame_; }
-
  private:
-  struct Point {
-    double offset;
-    float value;
-  };
-  struct Segment {
-    std::size_t index;
-    Point from, to;
-  };
   struct Lane {
     std::atomic<float> latest{0};
     std::optional<float> first;  // at the start of a block in which it is scheduled
@@ -43,10 +46,8 @@ class HostValues {
   };
 
   std::span<const HostParameter> parameters_ = host_parameters();
-  std::size_t blackout_;
   std::vector<Lane> lanes_;
   BoundedVector<Segment> segments_{16384};
-  std::vector<float> for_frame_;
 };
 
 }  // namespace animac

@@ -1,5 +1,7 @@
 #include "hosts/plugin/core/player.hpp"
 
+#include "platform/steady_time.hpp"
+
 namespace animac {
 namespace {
 
@@ -17,36 +19,47 @@ OutputSetup output_setup_of(const Player::Setup& setup, double rate_hz) {
           setup.profile};
 }
 
-std::optional<HostTransport> transport_after(std::optional<HostTransport> host,
+std::optional<HostTransport> transport_after(const std::optional<HostTransport>& host,
                                              double step_s) noexcept {
-  if (!host || !host->playing) return host;
-  host->beats += step_s * host->bpm / 60;
-  if (host->time_s) *host->time_s += step_s;
-  return host;
+  return host ? std::optional(later_by(*host, step_s)) : std::nullopt;
 }
 
 }  // namespace
 
-Player::Player(Program program, const Setup& setup, const ProcessorState& state, HostValues& values)
+Player::Player(Program program, const Setup& setup, const ProcessorState& state,
+               const HostValues& values)
     : values_(values),
       converter_(setup.host_hz),
       processor_(std::move(program), output_setup_of(setup, converter_.engine_hz()), 0,
                  {.notifications = &notifications_,
                   .host_inputs = plugin_inputs,
-                  .automation = values.for_frame()},
+                  .automation = automation_.for_frame()},
                  state),
+      delayed_(processor_,
+               converter_.whole(lead_for(processor_.instance()->program().rig, processor_.setup())),
+               steady_time_s, [this](std::int64_t sample) { automation_.move_to(sample); }),
       tap_(static_cast<std::size_t>(tap_s * converter_.engine_hz()) * plugin_outputs) {}
+
+// Another player would end the notes, and have the host start its tracks again.
+bool Player::suits(const Rig& rig) const {
+  constexpr double tolerance_s = 0.002;
+  const auto wanted = static_cast<double>(lead_for(rig, processor_.setup()));
+  return std::abs(wanted - static_cast<double>(delayed_.latency())) <=
+         tolerance_s * converter_.engine_hz();
+}
 
 void Player::process(const HostBlock& block, bool resumes) noexcept ANIMAC_NONBLOCKING {
   if (resumes) {
     was_playing_ = false;
-    processor_.schedule({0, NotesOff{}});
+    delayed_.schedule({0, NotesOff{}});
     keyboard_.let_go(Keyboard::every_port);
   }
+  automation_.add(values_, block.samples, delayed_.now(),
+                  converter_.engine_hz() / converter_.host_hz());
   watch_keys(block.midi);
   for (const auto& [offset, message] : block.midi) {
     const std::size_t sample = converter_.engine_samples(std::min(offset, block.samples));
-    processor_.schedule({static_cast<std::int64_t>(sample), message});
+    delayed_.schedule({static_cast<std::int64_t>(sample), message});
   }
   for (std::size_t first = 0; first < block.samples;) {
     const std::size_t count = std::min(block.samples - first, converter_.max_host_samples());
@@ -83,7 +96,7 @@ void Player::follow(std::optional<HostTransport>& transport) noexcept {
   const double time_s = transport && transport->playing ? transport->time_s.value_or(-1) : -1;
   const bool plays = time_s > -0.5 / converter_.engine_hz();
   if (plays && (!was_playing_ || std::abs(time_s - expected_s_) > least_leap_s)) {
-    processor_.locate(std::max(time_s, 0.0), !was_playing_ || !holds_key());
+    delayed_.locate(std::max(time_s, 0.0), !was_playing_ || !holds_key());
   } else if (transport && !transport->playing) {
     // The beat goes on, or a figure that keeps to it would freeze.
     transport = HostTransport{true, transport->bpm, next_beats_, std::nullopt};
@@ -94,7 +107,7 @@ void Player::follow(std::optional<HostTransport>& transport) noexcept {
   expected_s_ = time_s;
 }
 
-// Stops at each frame's start, to give it the host's values there.
+// Stops where a count-in ends.
 void Player::draw(const HostBlock& block, std::size_t first, std::size_t count) noexcept {
   const double rate_hz = converter_.engine_hz();
   const double first_s =
@@ -103,18 +116,16 @@ void Player::draw(const HostBlock& block, std::size_t first, std::size_t count) 
     std::optional<HostTransport> transport =
         transport_after(block.transport, first_s + static_cast<double>(done) / rate_hz);
     follow(transport);
-    auto step = std::min(count - done, static_cast<std::size_t>(processor_.samples_left()));
-    if (step == 0) values_.move_to(first + converter_.host_sample(done));
+    std::size_t step = count - done;
     if (const double left = std::round(-expected_s_ * rate_hz);
         left > 0 && left < static_cast<double>(step))
       step = static_cast<std::size_t>(left);
-    step = std::max<std::size_t>(step, 1);  // a frame's length is known once it has begun
 
     std::array<const float*, plugin_inputs> in{};
     std::array<float*, plugin_outputs> out{};
     std::ranges::transform(in_, in.begin(), [&](const Run& run) { return &run[done]; });
     std::ranges::transform(out_, out.begin(), [&](Run& run) { return &run[done]; });
-    processor_.process_planar({in, out, step, {}, transport ? &*transport : nullptr});
+    delayed_.process_planar({in, out, step, {}, transport ? &*transport : nullptr});
     const double step_s = static_cast<double>(step) / rate_hz;
     expected_s_ += step_s;
     if (const auto next = transport_after(transport, step_s); next && std::isfinite(next->beats))

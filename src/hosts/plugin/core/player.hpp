@@ -1,15 +1,15 @@
 #pragma once
 
-#include "core/engine/processor.hpp"
+#include "core/engine/delayed_processor.hpp"
 #include "core/voice/keyboard.hpp"
+#include "hosts/plugin/core/automation_track.hpp"
 #include "hosts/plugin/core/host_block.hpp"
-#include "hosts/plugin/core/host_values.hpp"
 #include "hosts/plugin/core/rate_converter.hpp"
 
 namespace animac {
 
-// A Processor at one rate and with one scope, and the queues round it. A host never stops for a
-// change of those, so another player then takes over.
+// A Processor at one rate, with one scope and one latency, and the queues round it. A host never
+// stops for a change of those, so another player then takes over.
 class Player {
  public:
   struct Setup {
@@ -19,17 +19,24 @@ class Player {
   };
 
   // `values` outlives it.
-  Player(Program program, const Setup& setup, const ProcessorState& state, HostValues& values);
+  Player(Program program, const Setup& setup, const ProcessorState& state,
+         const HostValues& values);
 
   // [audio] `resumes` if the host has paused its calls since the last.
   void process(const HostBlock& block, bool resumes) noexcept ANIMAC_NONBLOCKING;
 
   // [control]
   Processor& processor() noexcept { return processor_; }
-  EventQueue& sender() noexcept { return sender_; }
+  void send(const Action& action, std::uint32_t generation = 0) noexcept {
+    sender_.push(Event{delayed_.now(), action, generation});
+  }
+  // Whether its latency is about right for this rig too.
+  bool suits(const Rig& rig) const;
   Queue<Notification>& notifications() noexcept { return notifications_; }
   // [view] What has gone out, interleaved and at the engine's rate.
   Queue<float>& tap() noexcept { return tap_; }
+  // [any] In the host's samples.
+  std::size_t latency() const noexcept { return converter_.host_samples(delayed_.latency()); }
   // [any] Whether a key was held into the latest block.
   bool holds_key() const noexcept { return holds_key_.load(std::memory_order_relaxed); }
 
@@ -42,11 +49,13 @@ class Player {
   void draw(const HostBlock& block, std::size_t first, std::size_t count) noexcept;
   void show(std::size_t count) noexcept;
 
-  HostValues& values_;
+  const HostValues& values_;
+  AutomationTrack automation_;
   RateConverter converter_;
   Queue<Notification> notifications_{8192};
   Processor processor_;
   EventQueue& sender_ = processor_.add_sender();
+  DelayedProcessor delayed_;
   Queue<float> tap_;
 
   std::array<Run, plugin_inputs> in_{};

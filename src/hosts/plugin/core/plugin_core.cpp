@@ -38,6 +38,7 @@ void PluginCore::process(const HostBlock& block) noexcept ANIMAC_NONBLOCKING {
 void PluginCore::hand_over(std::shared_ptr<Player> player) {
   if (offered_.exchange(player.get()) == nullptr) last_player_ = std::move(player_);
   player_ = std::move(player);
+  latency_ = player_->latency();
 }
 
 void PluginCore::play(Project project, Change change, const ProcessorState& state) {
@@ -51,11 +52,12 @@ void PluginCore::play(Project project, Change change, const ProcessorState& stat
   project_text(project);  // refuses now what could not be saved
   const Player::Setup setup{rate_hz_, profile_of(project), project.has_z};
   program = videos_.opened(std::move(program));
-  if (change == Change::edit) {
+  if (change == Change::edit && player_->suits(program.rig)) {
     program_ =
         player_->processor().offer(std::move(program), ProgramChangeKind::edit)->shared_program();
   } else {
-    auto player = std::make_shared<Player>(std::move(program), setup, state, values_);
+    auto player = std::make_shared<Player>(std::move(program), setup,
+                                           change == Change::edit ? controls() : state, values_);
     program_ = player->processor().instance()->shared_program();
     hand_over(std::move(player));
     learner_.listen_for("");
@@ -228,12 +230,11 @@ PluginCore::View PluginCore::view() {
 
 void PluginCore::send(const Action& action, std::uint32_t generation) {
   const std::scoped_lock lock(mutex_);
-  player_->sender().push(Event{player_->processor().now(), action, generation});
+  player_->send(action, generation);
 }
 
 void PluginCore::set_listening(bool listens) {
-  player_->sender().push(
-      Event{player_->processor().now(), ControlCommand{CommandType::learn, listens ? 1 : 0}});
+  player_->send(ControlCommand{CommandType::learn, listens ? 1 : 0});
 }
 
 bool PluginCore::learn(const std::string& target) {

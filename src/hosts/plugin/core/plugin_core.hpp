@@ -23,6 +23,9 @@ class PluginCore {
   // [any] The host has paused its calls, so no key is held and the next block starts a pass.
   void resume() noexcept { resumes_ = true; }
 
+  // [any] In the host's samples. Only [control] functions change it.
+  std::size_t latency() const noexcept { return latency_; }
+
   // [control]
   void set_rate(double rate_hz);
   std::string save();
@@ -58,7 +61,7 @@ class PluginCore {
   MessageQueue& messages() noexcept { return messages_; }
 
  private:
-  // All but an edit need a new player.
+  // All need a new player, but for an edit that needs much the same latency.
   enum class Change { project, rig, output, edit };
 
   void play(Project project, Change change, const ProcessorState& state = {});
@@ -69,6 +72,7 @@ class PluginCore {
 
   HostValues values_;
   std::atomic<bool> resumes_{false};
+  std::atomic<std::size_t> latency_{0};
   std::atomic<Player*> offered_{nullptr};
   Player* playing_ = nullptr;  // the audio thread's
 

@@ -27,6 +27,10 @@ class RateConverter {
   }
   std::size_t max_host_samples() const noexcept { return max_samples / up_; }
 
+  // The most of the engine's samples, up to these, that are a whole number of the host's.
+  std::size_t whole(std::size_t engine) const noexcept { return engine / up_ * up_; }
+  std::size_t host_samples(std::size_t engine) const noexcept { return engine / up_ * down_; }
+
   // How many of the engine's samples start within so many more of the host's, and in which of those
   // one starts.
   std::size_t engine_samples(std::size_t host) const noexcept {

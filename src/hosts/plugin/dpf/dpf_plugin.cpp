@@ -67,6 +67,11 @@ void schedule_parameter(void* plugin, std::uint32_t index, std::uint32_t offset,
                             ramps);
 }
 
+std::uint32_t latency_of(void* plugin) noexcept {
+  const auto& core = DpfPlugin::core_of(plugin);
+  return core ? static_cast<std::uint32_t>(core->latency()) : 0;
+}
+
 DpfPlugin::DpfPlugin()
     : Plugin(static_cast<std::uint32_t>(host_parameters().size()), 0, 1),
       rate_hz_(getSampleRate()) {

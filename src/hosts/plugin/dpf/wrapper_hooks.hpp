@@ -9,6 +9,9 @@ namespace animac {
 void schedule_parameter(void* plugin, std::uint32_t index, std::uint32_t offset, double value,
                         bool ramps) noexcept;
 
+// [any] In samples.
+std::uint32_t latency_of(void* plugin) noexcept;
+
 // Lists the channels of a VST3 host's buses, of these widths. Any that it leaves out is null.
 template <class Bus, class Sample, int Count>
 void list_channels(const Bus* buses, int bus_count, const int (&widths)[Count],

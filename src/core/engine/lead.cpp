@@ -1,0 +1,121 @@
+#include "core/engine/lead.hpp"
+
+#include "core/rig/formula.hpp"
+#include "core/rig/solid_mesh.hpp"
+
+namespace animac {
+namespace {
+
+// For a desktop core with cold caches. `bench/run callback` prints the model beside what it finds.
+namespace frame_costs {
+
+constexpr double sample_s = 10e-9;
+constexpr double textured_sample_s = 40e-9;
+constexpr std::size_t large_bones = 20;  // more are smaller, and have fewer lines each
+constexpr double large_bone_s = 8.5e-6;
+constexpr double small_bone_s = 1.6e-6;
+constexpr double triangle_s = 0.12e-6;
+constexpr double line_point_s = 30e-9;
+constexpr double no_z_factor = 1.4;
+
+constexpr double effect_sample_s = 10e-9;
+constexpr double formula_sample_s = 0.6e-9;  // for each unit of a function's cost
+constexpr double echo_share = 0.6;           // of the figure, for each repeat
+
+constexpr double note_drawings = 1.5;
+constexpr double chord_drawings = 3;
+constexpr double voice_sample_s = 10e-9;
+constexpr double transition_factor = 1.2;
+
+// A frame is spread so as to take this share of each callback. A dearer one takes more, and the
+// lead then grows as the root of its cost. Below the least cost there is none.
+constexpr double even_share = 0.05;
+constexpr double dearer_s = 200e-6;
+constexpr double least_s = 80e-6;
+
+constexpr std::size_t shortest_usual_buffer = 64;
+
+}  // namespace frame_costs
+
+double samples_in_frame(double refresh_hz, const OutputSetup& setup) noexcept {
+  return setup.rate_hz * setup.slow / refresh_hz;
+}
+
+double figure_cost_s(const Rig& rig, double samples) {
+  using namespace frame_costs;
+  double triangles = 0;
+  double points = 0;
+  bool is_textured = false;
+  for (const Artwork& art : rig.artwork()) {
+    is_textured = is_textured || art.thickness || art.paint || art.raster;
+    if (art.lines && art.lines->solid) {
+      triangles += static_cast<double>(art.lines->solid->triangle_count());
+    } else if (art.lines && !art.lines->levels.empty()) {
+      points += static_cast<double>(art.lines->levels.front().points.size());
+    }
+  }
+  const std::size_t large = std::min(rig.bones().size(), large_bones);
+  return samples * (is_textured ? textured_sample_s : sample_s) +
+         static_cast<double>(large) * large_bone_s +
+         static_cast<double>(rig.bones().size() - large) * small_bone_s + triangles * triangle_s +
+         std::min(points, samples) * line_point_s;
+}
+
+double with_effects(double cost_s, const Rig& rig, double samples) {
+  using namespace frame_costs;
+  for (std::size_t i = 0; i < rig.effects().size(); ++i) {
+    const Effect& effect = rig.effects()[i];
+    if (effect.kind == EffectKind::echo) {
+      const double repeats = rig.rest()[rig.params().ids<spec::effect_rows>(i)["effect.*.count"]];
+      cost_s *= 1 + echo_share * std::min<double>(repeats, max_echo_repeats);
+    }
+    cost_s += samples * effect_sample_s;
+    if (!effect.formula) continue;
+    for (const Formula::Step& step : effect.formula->steps)
+      cost_s += step.varies ? samples * formula_sample_s * step.function->cost : 0;
+  }
+  return cost_s;
+}
+
+}  // namespace
+
+FrameCost::FrameCost(const Rig& rig, const OutputSetup& setup) {
+  const double samples = samples_in_frame(rig.rest()[param_id("clock.refresh")], setup);
+  const double factor = setup.routing.can_blank() ? 1 : frame_costs::no_z_factor;
+  figure_s_ = with_effects(factor * figure_cost_s(rig, samples), rig, samples);
+  voice_s_ = samples * frame_costs::voice_sample_s;
+}
+
+double FrameCost::seconds(const Values& values) const noexcept {
+  const auto notes = as_choice<NoteMode>(values[param_id("voice.notes")]);
+  if (notes == NoteMode::poly)
+    return frame_costs::chord_drawings * figure_s_ + max_notes * voice_s_;
+  if (notes == NoteMode::off && values[param_id("voice.pitch")] == 0) return figure_s_;
+  return frame_costs::note_drawings * figure_s_ + voice_s_;
+}
+
+double FrameCost::of_transition(double one_s, double other_s) noexcept {
+  return frame_costs::transition_factor * (one_s + other_s);
+}
+
+// A frame is drawn in the callbacks of its lead, and in the one that it starts in.
+std::size_t lead_for(const Workload& work, const OutputSetup& setup,
+                     std::size_t buffer_samples) noexcept {
+  using namespace frame_costs;
+  const double cost_s = std::max(work.playing_s, work.coming_s);
+  if (cost_s < least_s) return 0;
+  const double wanted = setup.rate_hz * std::min(cost_s, std::sqrt(cost_s * dearer_s)) / even_share;
+  const double most =
+      std::min(max_lead_s * setup.rate_hz, samples_in_frame(work.refresh_hz, setup));
+  const auto buffer = static_cast<double>(buffer_samples);
+  const double callbacks = std::min(std::round(wanted / buffer), std::floor(most / buffer));
+  return static_cast<std::size_t>(std::max(callbacks - 1, 0.0)) * buffer_samples;
+}
+
+std::size_t lead_for(const Rig& rig, const OutputSetup& setup) {
+  const Workload work{.playing_s = FrameCost(rig, setup).seconds(rig.rest()),
+                      .refresh_hz = rig.rest()[param_id("clock.refresh")]};
+  return lead_for(work, setup, frame_costs::shortest_usual_buffer);
+}
+
+}  // namespace animac

@@ -1,0 +1,175 @@
+#include "core/engine/pacer.hpp"
+
+#include <limits>
+#include <utility>
+
+namespace animac {
+namespace {
+
+constexpr std::size_t ring_samples = 2 * Pacer::max_samples;
+constexpr std::size_t longest_step = 128;
+static_assert(max_lead_s * max_rate_hz <= Pacer::max_samples);
+
+constexpr double cost_margin = 1.3;
+// As multiples of the model. A chord may come after frames with no notes, and a new program's first
+// frames find nothing in the caches.
+constexpr double least_expected = 0.4;
+constexpr double first_expected = 1.5;
+// A step that has run over is taken to need this share of its time so far again.
+constexpr double overrun_share = 0.5;
+
+}  // namespace
+
+void Pacer::RecentCosts::raise_to(double least) noexcept {
+  for (double& cost : costs_) cost = std::max(cost, least);
+}
+
+double Pacer::RecentCosts::high() const noexcept {
+  double highest = 0;
+  double second = 0;
+  for (const double cost : costs_) {
+    second = std::max(second, std::min(cost, highest));
+    highest = std::max(highest, cost);
+  }
+  return second;
+}
+
+Pacer::Pacer(Processor& processor, Clock clock, Step step)
+    : processor_(processor),
+      clock_(std::move(clock)),
+      step_(std::move(step)),
+      monitor_(2 * ring_samples),
+      fiber_([this] { run_fiber(); }) {
+  reset();
+  processor_.set_pacing({Yield(*this), &monitor_});
+}
+
+Pacer::~Pacer() { processor_.set_pacing({}); }
+
+void Pacer::settle() noexcept {
+  if (!is_in_step_) return;
+  due_ = std::numeric_limits<std::uint64_t>::max();
+  horizon_ = 0;
+  resume();
+}
+
+void Pacer::reset(std::span<const float> first) {
+  settle();
+  width_ = static_cast<std::size_t>(processor_.channels());
+  ring_.resize(ring_samples * width_);
+  std::ranges::copy(first, ring_.begin());
+  read_ = 0;
+  written_ = lit_until_ = first.size() / width_;
+  is_dark_ = false;
+  while (monitor_.waiting() > 0) monitor_.pop();
+}
+
+void Pacer::fill(std::span<float> out, std::size_t lead) noexcept ANIMAC_NONBLOCKING {
+  const std::size_t samples = out.size() / width_;
+  if (samples == 0) return;
+  due_ = read_ + samples;
+  horizon_ = due_ + lead;
+  if (lead == 0 && !is_in_step_) {
+    counted_s_ = clock_();
+    while (written_ < due_) take_step();
+  } else if (is_in_step_ || written_ < horizon_) {
+    deadline_s_ = clock_() + share_s(samples, lead);
+    resume();
+  }
+  read(out.first(samples * width_));
+  is_dark_.store(read_ > lit_until_, std::memory_order_relaxed);
+}
+
+// Enough to draw a frame within the lead. Once it is drawn, the same share clears the output that
+// has had to wait.
+double Pacer::share_s(std::size_t samples, std::size_t lead) noexcept {
+  const double model_s = processor_.workload().playing_s;
+  if (model_s > std::exchange(model_s_, model_s)) drawing_.raise_to(first_expected);
+  const double drawing_s = cost_margin * std::max(drawing_.high(), least_expected) * model_s;
+  double share = drawing_s * static_cast<double>(samples) / static_cast<double>(lead + samples);
+  if (is_in_step_ && written_ >= due_) {
+    const double left_s =
+        std::max((step_draws_ ? drawing_s : 0) - step_s_, overrun_share * step_s_);
+    const std::uint64_t callbacks = 2 + (written_ - due_) / samples;  // the last has to finish it
+    share = std::max(share, left_s / static_cast<double>(callbacks));
+  }
+  return share + cost_margin * output_.high() * static_cast<double>(samples);
+}
+
+void Pacer::run_fiber() noexcept {
+  for (;;) {
+    take_step();
+    if (written_ >= horizon_ || (written_ >= due_ && counted_s_ >= deadline_s_)) suspend();
+  }
+}
+
+void Pacer::yield() noexcept {
+  if (Fiber::suspends_anywhere && is_in_fiber_ && written_ >= due_ && clock_() >= deadline_s_)
+    suspend();
+}
+
+void Pacer::resume() noexcept {
+  counted_s_ = clock_();
+  is_in_fiber_ = true;
+  fiber_.resume();
+  is_in_fiber_ = false;
+}
+
+void Pacer::suspend() noexcept {
+  count_time();
+  fiber_.suspend();
+}
+
+void Pacer::count_time() noexcept {
+  const double now_s = clock_();
+  step_s_ += now_s - std::exchange(counted_s_, now_s);
+}
+
+// A frame's first sample is a step by itself. It takes in the drawings that voices make for it.
+void Pacer::take_step() noexcept {
+  const auto left = static_cast<std::size_t>(processor_.samples_left());
+  const std::size_t at = written_ % ring_samples;
+  const std::size_t most =
+      std::min({std::clamp<std::size_t>(left, 1, longest_step),
+                static_cast<std::size_t>(horizon_ - written_), ring_samples - at});
+  step_draws_ = left == 0;
+  step_s_ = 0;
+  is_in_step_ = true;
+  const std::size_t samples = step_(std::span(ring_).subspan(at * width_, most * width_));
+  is_in_step_ = false;
+  written_ += samples;
+  if (!processor_.is_dark()) lit_until_ = written_;
+  count_time();
+  learn(samples);
+}
+
+void Pacer::learn(std::size_t samples) noexcept {
+  if (!step_draws_) {
+    output_s_ += step_s_;
+    output_samples_ += samples;
+    return;
+  }
+  drawing_.add(step_s_ / processor_.workload().playing_s);
+  if (output_samples_ > 0) output_.add(output_s_ / static_cast<double>(output_samples_));
+  output_s_ = 0;
+  output_samples_ = 0;
+}
+
+void Pacer::read(std::span<float> out) noexcept {
+  const std::size_t samples = out.size() / width_;
+  const std::span<const float> to_end = std::span(ring_).subspan(read_ % ring_samples * width_);
+  const std::size_t first_part = std::min(out.size(), to_end.size());
+  std::copy_n(to_end.begin(), first_part, out.begin());
+  std::copy_n(ring_.begin(), out.size() - first_part, out.subspan(first_part).begin());
+  read_ += samples;
+
+  DriftResampler* const loudspeakers = processor_.ports().monitor_output;
+  for (std::size_t left = 2 * samples; loudspeakers != nullptr && left > 0;) {
+    std::array<float, 256> stereo{};
+    const std::span<float> part = std::span(stereo).first(std::min(left, stereo.size()));
+    loudspeakers->push(part.first(monitor_.pop(part)));
+    left -= part.size();
+  }
+}
+
+}  // namespace animac

@@ -1,0 +1,66 @@
+#include "core/engine/render_ahead.hpp"
+
+#include <utility>
+
+#include "core/engine/input_resampler.hpp"
+
+namespace animac {
+namespace {
+
+// Rates are in samples for each that goes out.
+constexpr double buffer_decay = 1.0 / 64;
+constexpr double lead_loss = 0.01;  // slowly, so that notes keep their spacing
+
+// An InputResampler can spare this at once, and wins it back at over this rate.
+constexpr double spare_input_s = 0.4 * InputResampler::default_reserve_s;
+constexpr double input_recovery = 0.001;
+
+}  // namespace
+
+RenderAhead::RenderAhead(Processor& processor, Pacer::Clock clock)
+    : processor_(processor), pacer_(processor, std::move(clock), [this](std::span<float> out) {
+        processor_.process(out);
+        return out.size() / static_cast<std::size_t>(channels());
+      }) {
+  reset();
+}
+
+// No input is flowing yet, so the first lead can be of any length.
+void RenderAhead::reset() {
+  pacer_.reset();
+  now_ = std::numeric_limits<std::int64_t>::max();
+  buffer_ = lead_ = 0;
+  may_gain_ = Pacer::max_samples;
+}
+
+void RenderAhead::process(std::span<float> out) noexcept ANIMAC_NONBLOCKING {
+  const auto width = static_cast<std::size_t>(channels());
+  while (out.size() >= width) {
+    const std::size_t samples = std::min(out.size() / width, Pacer::max_samples);
+    adjust_lead(static_cast<double>(samples));
+    now_ = now() + static_cast<std::int64_t>(samples);
+    pacer_.fill(out.first(samples * width), static_cast<std::size_t>(lead_));
+    out = out.subspan(samples * width);
+  }
+}
+
+void RenderAhead::adjust_lead(double samples) noexcept {
+  const OutputSetup& setup = processor_.setup();
+  const Workload work = processor_.workload();
+  buffer_ = std::max(samples, buffer_ - buffer_decay * samples);
+  const double set_s = set_lead_s_;
+  const double wanted =
+      set_s >= 0 ? std::round(std::min(set_s, max_lead_s) * setup.rate_hz)
+                 : static_cast<double>(lead_for(work, setup, static_cast<std::size_t>(buffer_)));
+  lead_s_.store(wanted / setup.rate_hz, std::memory_order_relaxed);
+
+  const double before = lead_;
+  lead_ = processor_.is_dark() ? 0 : std::max(wanted, before - lead_loss * samples);
+  if (work.reads_live_input && lead_ > before) {
+    lead_ = std::min(lead_, before + may_gain_);
+    may_gain_ -= lead_ - before;
+  }
+  may_gain_ = std::min(may_gain_ + input_recovery * samples, spare_input_s * setup.rate_hz);
+}
+
+}  // namespace animac
