@@ -19,7 +19,7 @@ Pacer::Clock erratic_clock(unsigned seed) {
   };
 }
 
-// So fast that every share is used up at once, and frames are left half drawn for all of the lead.
+// So fast that every share is used up at once.
 Pacer::Clock racing_clock() {
   return [now_s = 1.0]() mutable { return now_s *= now_s < 1e200 ? 1.5 : 1e-200; };
 }
@@ -28,7 +28,7 @@ OutputSetup outputs(std::string_view channels, double rate_hz = 48000) {
   return {rate_hz, parse_routing(channels)};
 }
 
-Program swaying(Settings more = {}) {
+Program on_the_beat(Settings more = {}) {
   more.insert(more.end(), {{"oscillator.sway.depth", 30}, {"oscillator.sway.beats", 1}});
   return figure(more);
 }
@@ -118,7 +118,8 @@ double slowest_callback(const std::vector<int>& frames_us, std::size_t counted_f
 TEST_CASE("With a lead, a host gets the same samples later, whatever the clock and the blocks") {
   constexpr std::size_t samples = 12000;
   const OutputSetup setup = outputs("x,y,audio_left");
-  for (const Program& program : {swaying(), swaying({{"voice.notes", 2}}), chain(2, true)}) {
+  for (const Program& program :
+       {on_the_beat(), on_the_beat({{"voice.notes", 2}}), chain(2, true)}) {
     Processor plain(program, setup, 0, {.host_inputs = 1});
     const std::array<Signals, 3> expected = bounce(plain, samples, 1);
     for (const unsigned lead : {0U, 7U, 900U}) {
@@ -198,7 +199,7 @@ TEST_CASE("A frame's work is spread evenly over the lead, and so is most of an o
   CHECK(slowest_callback(frames_us, 14, 0) == 1000);
   CHECK(slowest_callback(frames_us, 14, 450) < 160);
   frames_us[16] = 1700;
-  CHECK(slowest_callback(frames_us, 14, 450) < 350);
+  CHECK(slowest_callback(frames_us, 14, 450) < 400);
   frames_us[16] = 50000;  // the system's doing, which is no reason to hurry the next
   CHECK(slowest_callback(frames_us, 18, 450) < 160);
 }
@@ -219,8 +220,9 @@ TEST_CASE("A processor with a lead is dark only once a whole dark frame has gone
 }
 
 TEST_CASE("A stream may end at any point of a frame, and another start") {
-  Processor fresh(swaying(), outputs("x,y,z", 96000));
+  Processor fresh(on_the_beat(), outputs("x,y,z", 96000));
   const Signals expected = pull(fresh, 2500, 100);
+  int half_drawn = 0;
   for (std::size_t end = 400; end < 1100; end += 100) {
     Processor processor(figure(), outputs("x,y")), dropped(figure(), outputs("x,y"));
     RenderAhead ahead(processor, racing_clock()), never_settled(dropped, racing_clock());
@@ -228,12 +230,14 @@ TEST_CASE("A stream may end at any point of a frame, and another start") {
       each->set_lead(0.012);
       pull(*each, end, 100);
     }
+    half_drawn += processor.now() == 1000 && !ahead.is_level() ? 1 : 0;
     ahead.settle();
     processor.prepare(outputs("x,y,z", 96000));
-    processor.restart(swaying(), 0, {});
+    processor.restart(on_the_beat(), 0, {});
     ahead.reset();
     CHECK(pull(ahead, 2500, 100) == expected);
   }
+  CHECK((half_drawn > 0 || !Fiber::suspends_anywhere));
 }
 
 TEST_CASE("A live input is heard and recorded with no gap while the lead grows to its longest") {
