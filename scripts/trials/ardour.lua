@@ -72,6 +72,7 @@ local function export(session)
   job:set_folder(song.folder)
   job:set_range(0, song.samples)
   assert(job:set_preset(song.preset) and job:check_outputs() and job:run_export())
+  print("the latency is", session:route_by_name("MIDI 1"):signal_latency())
 end
 
 local session = song.export == "empty" and make() or load_session(song.folder, "trial")

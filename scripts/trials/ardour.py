@@ -3,6 +3,7 @@
     ardour.py BUILD WORK
 """
 
+import itertools
 import json
 import os
 import re
@@ -17,6 +18,7 @@ from xml.etree import ElementTree
 import numpy as np
 import numpy.typing as npt
 
+# Times are in samples at this rate. The song is also played at four times it, where the dancer has a latency.
 RATE = 48000
 SAMPLES = 96000
 TICK = 50  # samples, at 120 bpm and 480 to the beat
@@ -47,17 +49,17 @@ def lua(value: object) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
-def midi_file(events: list[tuple[int, int, int, int]]) -> bytes:
+def midi_file(events: list[tuple[int, int, int, int]], tick: int = TICK) -> bytes:
     track, last = b"", 0
     for sample, *message in sorted(events):
-        ticks, last = (sample - last) // TICK, sample
-        track += bytes([0x80 | ticks >> 7, ticks & 0x7F, *message])
+        ticks, last = (sample - last) // tick, sample
+        track += bytes([0x80 | ticks >> 14, 0x80 | ticks >> 7 & 0x7F, ticks & 0x7F, *message])
     track += b"\0\xff\x2f\0"
-    return b"MThd" + struct.pack(">IHHH", 6, 0, 1, 480) + b"MTrk" + struct.pack(">I", len(track)) + track
+    return b"MThd" + struct.pack(">IHHH", 6, 0, 1, RATE // 2 // tick) + b"MTrk" + struct.pack(">I", len(track)) + track
 
 
-def samples_of(floats: bytes) -> npt.NDArray[np.float32]:
-    return np.frombuffer(floats, np.float32, 5 * SAMPLES).reshape(-1, 5)
+def samples_of(floats: bytes, scale: int) -> npt.NDArray[np.float32]:
+    return np.frombuffer(floats, np.float32, 5 * SAMPLES * scale).reshape(-1, 5)
 
 
 def write(path: Path, text: str) -> None:
@@ -101,32 +103,41 @@ def main() -> int:
             sys.exit((done.stdout + done.stderr).decode(errors="replace"))
         return done.stdout
 
+    def rendered(scale: int, latency: int) -> npt.NDArray[np.float32]:
+        """Ardour sends MIDI early by the latency, but not the song's position or automation. So it has those late."""
+        early = [(sample - latency // scale, status, first, second) for sample, status, first, second in MIDI]
+        (home / "song.mid").write_bytes(midi_file(early + AS_MIDI, tick=1))
+        floats = run(build / "animac", "render", "dancer", "--midi-file", "song.mid", "--map", "map.toml",
+                     "--set", "tempo.bpm=120", "--rate", str(RATE * scale), "--channels", "x,y,z,audio_left,audio_right",
+                     "--seconds", str(SAMPLES / RATE), "-o", "-")
+        return np.roll(samples_of(floats, scale), latency, axis=0)
+
     write(home / "map.toml", MAP)
-    (home / "song.mid").write_bytes(midi_file(MIDI + AS_MIDI))
-    rendered = samples_of(run(build / "animac", "render", "dancer", "--midi-file", "song.mid", "--map", "map.toml",
-                              "--set", "tempo.bpm=120", "--rate", str(RATE), "--channels", "x,y,z,audio_left,audio_right",
-                              "--seconds", str(SAMPLES / RATE), "-o", "-"))
     run("/usr/lib/ardour7/ardour-vst3-scanner", "-f", home / ".vst3/animac.vst3")
 
     failures = 0
     setup = home / ".config/animac/setup.toml"
-    for kind, plugin in (("VST3", "animac"), ("LV2", "urn:animac:instrument")):
+    for (kind, plugin), scale in itertools.product((("VST3", "animac"), ("LV2", "urn:animac:instrument")), (1, 4)):
+        folder = home / f"{kind}-{scale}"
+        lanes = [(name, low, high, [(at * scale, value) for at, value in points]) for name, low, high, points in LANES]
         for export in ("empty", "made", "reopened"):
             # A new instance takes Z from the set-up. A reopened one has only the session.
             write(setup, f'channels = "{"x,y,z" if export == "made" else "x,y"}"\n')
-            song = {"folder": str(home / kind), "format": kind, "plugin": plugin, "export": export, "rate": RATE,
-                    "samples": SAMPLES, "preset": PRESET,
-                    "lanes": [dict(zip(("name", "low", "high", "points"), lane)) for lane in LANES]}
+            song = {"folder": str(folder), "format": kind, "plugin": plugin, "export": export, "rate": RATE * scale,
+                    "samples": SAMPLES * scale, "preset": PRESET,
+                    "lanes": [dict(zip(("name", "low", "high", "points"), lane)) for lane in lanes]}
             write(home / "trial.lua", f"song = {lua(song)}\n{Path(__file__).with_suffix('.lua').read_text()}")
-            run("ardour7-lua", home / "trial.lua")
+            printed = run("ardour7-lua", home / "trial.lua")
             if export == "empty":
-                add_region(home / kind)
+                add_region(folder)
                 continue
-            wav = (home / kind / f"{export}.wav").read_bytes()
-            gaps = np.abs(samples_of(wav[wav.index(b"data") + 8:]) - rendered)
-            beam, sound = gaps[FADE:, :3].max(), gaps[RATE // 2:, 3:].max()
-            print(f"{kind}, {export}: X, Y and Z are within {beam:.1e} of the render, the loudspeakers {sound:.1e}")
-            failures += not (beam < 1e-4 and sound < 1e-3)
+            latency = int(re.findall(rb"the latency is\s+(\d+)", printed)[0])
+            wav = (folder / f"{export}.wav").read_bytes()
+            gaps = np.abs(samples_of(wav[wav.index(b"data") + 8:], scale) - rendered(scale, latency))
+            beam, sound = gaps[FADE * scale + latency:, :3].max(), gaps[RATE * scale // 2:, 3:].max()
+            print(f"{kind}, {RATE * scale} Hz, {export}: with a latency of {latency},",
+                  f"X, Y and Z are within {beam:.1e} of the render, the loudspeakers {sound:.1e}")
+            failures += not (beam < 1e-4 and sound < 1e-3 and (latency > 0) == (scale > 1))
     return 1 if failures else 0
 
 

@@ -13,18 +13,18 @@ constexpr double sample_s = 10e-9;
 constexpr double textured_sample_s = 40e-9;
 constexpr std::size_t large_bones = 20;  // more are smaller, and have fewer lines each
 constexpr double large_bone_s = 8.5e-6;
-constexpr double small_bone_s = 1.6e-6;
+constexpr double small_bone_s = 1.2e-6;
 constexpr double triangle_s = 0.12e-6;
 constexpr double line_point_s = 30e-9;
-constexpr double no_z_factor = 1.4;
+constexpr double no_z_factor = 1.4;  // on all but triangles
 
 constexpr double effect_sample_s = 10e-9;
 constexpr double formula_sample_s = 0.6e-9;  // for each unit of a function's cost
 constexpr double echo_share = 0.6;           // of the figure, for each repeat
 
-constexpr double note_drawings = 1.5;
-constexpr double chord_drawings = 3;
-constexpr double voice_sample_s = 10e-9;
+constexpr double note_drawings = 1.2;
+constexpr double chord_drawings = 1.6;
+constexpr double voice_sample_s = 6e-9;
 constexpr double transition_factor = 1.2;
 
 // A frame is spread so as to take this share of each callback. A dearer one takes more, and the
@@ -33,7 +33,9 @@ constexpr double even_share = 0.05;
 constexpr double dearer_s = 200e-6;
 constexpr double least_s = 80e-6;
 
-constexpr std::size_t shortest_usual_buffer = 64;
+// For a plug-in. A latency has a price in a host, so it has none to save only one such buffer.
+constexpr std::size_t usual_buffer = 128;
+constexpr std::size_t least_latency = 2 * usual_buffer;
 
 }  // namespace frame_costs
 
@@ -41,7 +43,7 @@ double samples_in_frame(double refresh_hz, const OutputSetup& setup) noexcept {
   return setup.rate_hz * setup.slow / refresh_hz;
 }
 
-double figure_cost_s(const Rig& rig, double samples) {
+double figure_cost_s(const Rig& rig, double samples, bool can_blank) {
   using namespace frame_costs;
   double triangles = 0;
   double points = 0;
@@ -55,10 +57,11 @@ double figure_cost_s(const Rig& rig, double samples) {
     }
   }
   const std::size_t large = std::min(rig.bones().size(), large_bones);
-  return samples * (is_textured ? textured_sample_s : sample_s) +
-         static_cast<double>(large) * large_bone_s +
-         static_cast<double>(rig.bones().size() - large) * small_bone_s + triangles * triangle_s +
-         std::min(points, samples) * line_point_s;
+  const double lines_s = samples * (is_textured ? textured_sample_s : sample_s) +
+                         static_cast<double>(large) * large_bone_s +
+                         static_cast<double>(rig.bones().size() - large) * small_bone_s +
+                         std::min(points, samples) * line_point_s;
+  return lines_s * (can_blank ? 1 : no_z_factor) + triangles * triangle_s;
 }
 
 double with_effects(double cost_s, const Rig& rig, double samples) {
@@ -81,8 +84,7 @@ double with_effects(double cost_s, const Rig& rig, double samples) {
 
 FrameCost::FrameCost(const Rig& rig, const OutputSetup& setup) {
   const double samples = samples_in_frame(rig.rest()[param_id("clock.refresh")], setup);
-  const double factor = setup.routing.can_blank() ? 1 : frame_costs::no_z_factor;
-  figure_s_ = with_effects(factor * figure_cost_s(rig, samples), rig, samples);
+  figure_s_ = with_effects(figure_cost_s(rig, samples, setup.routing.can_blank()), rig, samples);
   voice_s_ = samples * frame_costs::voice_sample_s;
 }
 
@@ -115,7 +117,8 @@ std::size_t lead_for(const Workload& work, const OutputSetup& setup,
 std::size_t lead_for(const Rig& rig, const OutputSetup& setup) {
   const Workload work{.playing_s = FrameCost(rig, setup).seconds(rig.rest()),
                       .refresh_hz = rig.rest()[param_id("clock.refresh")]};
-  return lead_for(work, setup, frame_costs::shortest_usual_buffer);
+  const std::size_t lead = lead_for(work, setup, frame_costs::usual_buffer);
+  return lead >= frame_costs::least_latency ? lead : 0;
 }
 
 }  // namespace animac

@@ -54,13 +54,13 @@ TEST_CASE("The library gives the samples that `animac render` does", "[api]") {
 }
 
 TEST_CASE("With its load spread, it gives the same samples as late as it says", "[api]") {
-  Instrument plain("dancer", {.rate_hz = 96000});
-  Instrument spread("dancer", {.rate_hz = 96000, .spreads_load = true});
+  Instrument plain("dancer");
+  Instrument spread("dancer", {.spreads_load = true});
   const std::size_t latency = spread.latency();
-  CHECK((plain.latency() == 0 && latency > 0 && latency < 2000));
+  CHECK((plain.latency() == 0 && latency > 0 && latency < 4000));
   std::array<std::vector<float>, 2> takes;
   std::vector<float> block(std::size_t{3} * 100);
-  for (int i = 0; i < 200; ++i) {
+  for (int i = 0; i < 300; ++i) {
     Instrument& each = i % 2 == 0 ? plain : spread;
     if (i / 2 == 41) each.set("camera.roll", 30);
     if (i == 81) CHECK_THROWS_AS(each.set_rate(100), std::invalid_argument);
@@ -70,8 +70,8 @@ TEST_CASE("With its load spread, it gives the same samples as late as it says", 
   const std::span<const float> late = std::span(takes[1]).subspan(3 * latency);
   CHECK(std::ranges::equal(late, std::span(takes[0]).first(late.size())));
 
-  spread.set_rate(192000);
-  CHECK((spread.latency() > latency && reach(spread) > 0));
+  spread.set_rate(48000);
+  CHECK((spread.latency() < latency && reach(spread) > 0));
 }
 
 TEST_CASE_METHOD(Stick, "Artwork that the decoder reads is as the program reads it", "[api]") {

@@ -16,6 +16,7 @@ namespace animac::test {
 namespace {
 
 using Catch::Contains;
+using namespace std::string_literals;
 
 const std::string two_bones = R"(
 [[bone]]
@@ -187,8 +188,8 @@ TEST_CASE("A bounce equals what was played, after any leaps, and so does each pa
   for (std::size_t i = 0; i < 60000; ++i)
     song.side_chain.push_back(i % 9000 < 3000 ? std::sin(0.05F * static_cast<float>(i)) : 0);
 
-  for (const std::string voice :
-       {"", "[voice]\nnotes = 'poly'\nrelease = 3\n", "[voice]\npitch = 110\n"}) {
+  for (const std::string& voice : {""s, "[voice]\nnotes = 'poly'\nrelease = 3\n" + many_bones(20),
+                                   "[voice]\npitch = 110\n"s}) {
     INFO(voice);
     ClapHost bounce, played;
     for (ClapHost* host : {&bounce, &played})
@@ -199,6 +200,7 @@ TEST_CASE("A bounce equals what was played, after any leaps, and so does each pa
     played.play({}, 777);
     played.play(-3001, 3001, song);  // a count-in
     const Channels bounced = bounce.play(0, length, song);
+    CHECK((bounce.latency() > 0) == (voice.find("poly") != voice.npos));
     for (int pass = 0; pass < 2; ++pass)
       CHECK(difference(played.play(0, length, song), bounced, glide, 2) < 1e-5F);
   }
@@ -218,20 +220,20 @@ TEST_CASE("A bounce equals what was played, after any leaps, and so does each pa
 }
 
 TEST_CASE("The host is told of each rig's latency, and a small edit keeps it", "[plugin]") {
-  ClapHost host;
+  ClapHost host(192000);
   const std::size_t dancer = host.latency();
   host.play(0, 1000);
   CHECK((dancer > 0 && host.restarts() == 0));
   host.load_project(project_of(many_bones(300)));
   host.play(0, 1000);
-  CHECK((host.latency() > dancer && host.latency() < 1000 && host.restarts() == 1));
+  CHECK((host.latency() > dancer && host.latency() < 4000 && host.restarts() == 1));
 
-  PluginCore core(48000);
+  PluginCore core(192000);
   core.restore(project_of(two_bones));
   core.send(SetValue{param_id("camera.roll"), 5}, 0);
   CHECK((value_in(core, "camera.roll") == 5 && core.latency() == 0));
   const std::shared_ptr<Player> first = core.view().player;
-  core.edit_rig(two_bones + many_bones(6));
+  core.edit_rig(two_bones + many_bones(2));
   CHECK(core.view().player == first);
   core.edit_rig(many_bones(300));
   CHECK((value_in(core, "camera.roll") == 5 && core.latency() == host.latency()));
@@ -304,7 +306,7 @@ range = [0, 0.25]
     host.activate(rate);
     const auto twentieth = static_cast<std::size_t>(rate / 20);
     const std::vector<float> left =
-        host.play(0, 3 * twentieth, {.midi = {{5, {0x90, 69, 127}}}})[3];
+        host.play(0, 3 * twentieth + host.latency(), {.midi = {{5, {0x90, 69, 127}}}})[3];
     int cycles = 0;
     for (std::size_t i = twentieth; i < left.size(); ++i)
       cycles += left[i - 1] < 0 && left[i] >= 0 ? 1 : 0;
