@@ -1,6 +1,6 @@
 #include "core/engine/fiber.hpp"
 
-// Boost's own class ends a fiber by throwing through it, which noexcept code does not allow.
+#include <boost/assert.hpp>  // which the stack's header for Windows forgets
 #include <boost/context/detail/fcontext.hpp>
 #include <boost/context/protected_fixedsize_stack.hpp>
 #include <cfenv>
@@ -27,6 +27,7 @@
 
 namespace animac {
 
+// Boost's own class ends a fiber by throwing through it, which noexcept code does not allow.
 namespace fcontext = boost::context::detail;
 
 struct Fiber::Context {

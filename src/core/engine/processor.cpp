@@ -86,6 +86,7 @@ void Processor::start(const OutputSetup& setup, std::shared_ptr<const Program> p
     last_generation_ = instance_->generation();
   instance_ = instance.get();
   leaving_ = nullptr;
+  offers_held_until_ = std::numeric_limits<std::int64_t>::min();
   handover_.reset(std::move(instance));
   engine_ = std::move(engine);
   ports_ = ports;
@@ -197,7 +198,7 @@ bool Processor::latch(LatchedFrame& latched) {
 
 void Processor::advance() noexcept {
   close_frame();
-  take_offer();
+  if (now() >= offers_held_until_) take_offer();
   events_.take_until(now(), [this](const Event& event, bool was_played) {
     deliver(event, was_played);
     pacing_.yield();

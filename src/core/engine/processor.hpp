@@ -34,7 +34,9 @@ class Processor final : public AudioSource {
 
   // [stopped] For a Pacer, from the next frame on.
   void set_pacing(const Pacing& pacing) noexcept { engine_->set_pacing(pacing_ = pacing); }
-  Workload workload() const noexcept;  // [audio]
+  // [audio]
+  Workload workload() const noexcept;
+  void hold_offers_until(std::int64_t sample) noexcept { offers_held_until_ = sample; }
 
   // [audio] Interleaved, as sound cards and files want it.
   void process(std::span<float> out) noexcept ANIMAC_NONBLOCKING override;
@@ -172,6 +174,7 @@ class Processor final : public AudioSource {
   std::uint32_t last_generation_ = 0;   // of the program before
   ProgramInstance* leaving_ = nullptr;  // under a tape it is kept, in case that is wound back
   Crossfader crossfader_;
+  std::int64_t offers_held_until_ = 0;
   std::uint32_t due_cue_ = 0;  // the serial of one that waits for a transition to end
 
   std::atomic<std::int64_t> now_{0};

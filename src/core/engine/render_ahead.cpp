@@ -52,7 +52,7 @@ void RenderAhead::adjust_lead(double samples) noexcept {
   const double wanted =
       set_s >= 0 ? std::round(std::min(set_s, max_lead_s) * setup.rate_hz)
                  : static_cast<double>(lead_for(work, setup, static_cast<std::size_t>(buffer_)));
-  lead_s_.store(wanted / setup.rate_hz, std::memory_order_relaxed);
+  const bool wants_more = lead_s_.exchange(wanted / setup.rate_hz) < wanted / setup.rate_hz;
 
   const double before = lead_;
   lead_ = processor_.is_dark() ? 0 : std::max(wanted, before - lead_loss * samples);
@@ -60,6 +60,8 @@ void RenderAhead::adjust_lead(double samples) noexcept {
     lead_ = std::min(lead_, before + may_gain_);
     may_gain_ -= lead_ - before;
   }
+  // A dearer program waits for a frame that has all of its lead.
+  if (wants_more && work.coming_s > work.playing_s) processor_.hold_offers_until(horizon());
   may_gain_ = std::min(may_gain_ + input_recovery * samples, spare_input_s * setup.rate_hz);
 }
 

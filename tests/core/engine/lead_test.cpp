@@ -192,6 +192,16 @@ TEST_CASE("Live, the lead grows for a coming fade and shrinks after it, and no s
   CHECK(differences == 0);
 }
 
+TEST_CASE("A dearer program that is offered late begins in a frame that has its lead") {
+  Processor processor(chain(1), outputs("x,y"));
+  RenderAhead ahead(processor, [] { return 0.0; });
+  pull(ahead, 950, 50);
+  const auto offered = processor.offer(chain(100), ProgramChangeKind::next_figure);
+  while (processor.instance() != offered) pull(ahead, 50, 50);
+  CHECK(offered->latest_frame().number == 2);
+  CHECK(ahead.now() < 1900);
+}
+
 TEST_CASE("A frame's work is spread evenly over the lead, and so is most of an overrun") {
   if (!Fiber::suspends_anywhere) return void(std::puts("SKIPPED: this sanitizer forbids it"));
   // A lead of 450 gives each frame ten callbacks of 50.
