@@ -23,7 +23,7 @@ constexpr double formula_sample_s = 0.6e-9;  // for each unit of a function's co
 constexpr double echo_share = 0.6;           // of the figure, for each repeat
 
 constexpr double note_drawings = 1.2;
-constexpr double chord_drawings = 1.6;
+constexpr double chord_drawings = 2.2;  // since a chord may be struck just before a frame
 constexpr double voice_sample_s = 6e-9;
 constexpr double transition_factor = 1.2;
 

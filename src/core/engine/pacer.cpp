@@ -10,28 +10,29 @@ constexpr std::size_t ring_samples = 2 * Pacer::max_samples;
 constexpr std::size_t longest_step = 128;
 static_assert(max_lead_s * max_rate_hz <= Pacer::max_samples);
 
-constexpr double cost_margin = 1.3;
+constexpr double cost_margin = 1.2;
 // As multiples of the model. A chord may come after frames with no notes, and a new program's first
 // frames find nothing in the caches.
 constexpr double least_expected = 0.4;
-constexpr double first_expected = 1.5;
+constexpr double first_expected = 1.25;
 // A step that has run over is taken to need this share of its time so far again.
-constexpr double overrun_share = 0.5;
+constexpr double overrun_share = 0.4;
 
 }  // namespace
 
-void Pacer::RecentCosts::raise_to(double least) noexcept {
-  for (double& cost : costs_) cost = std::max(cost, least);
+// One dear frame may be the system's doing, but two in a row are not.
+void Pacer::RecentCosts::add(double cost) noexcept {
+  std::shift_right(costs_.begin(), costs_.end(), 1);
+  costs_[0] = cost;
+  auto ranked = costs_;
+  const auto upper_quartile = ranked.begin() + ranked.size() * 3 / 4;
+  std::ranges::nth_element(ranked, upper_quartile);
+  expected_ = std::max(*upper_quartile, std::min(costs_[0], costs_[1]));
 }
 
-double Pacer::RecentCosts::high() const noexcept {
-  double highest = 0;
-  double second = 0;
-  for (const double cost : costs_) {
-    second = std::max(second, std::min(cost, highest));
-    highest = std::max(highest, cost);
-  }
-  return second;
+void Pacer::RecentCosts::raise_to(double least) noexcept {
+  for (double& cost : costs_) cost = std::max(cost, least);
+  expected_ = std::max(expected_, least);
 }
 
 Pacer::Pacer(Processor& processor, Clock clock, Step step)
@@ -80,20 +81,27 @@ void Pacer::fill(std::span<float> out, std::size_t lead) noexcept ANIMAC_NONBLOC
   is_dark_.store(read_ > lit_until_, std::memory_order_relaxed);
 }
 
-// Enough to draw a frame within the lead. Once it is drawn, the same share clears the output that
-// has had to wait.
+// At the least, enough to draw a frame within the lead. Once that is drawn, the same share clears
+// the output that has had to wait.
 double Pacer::share_s(std::size_t samples, std::size_t lead) noexcept {
   const double model_s = processor_.workload().playing_s;
   if (model_s > std::exchange(model_s_, model_s)) drawing_.raise_to(first_expected);
-  const double drawing_s = cost_margin * std::max(drawing_.high(), least_expected) * model_s;
+  const double drawing_s = cost_margin * std::max(drawing_.expected(), least_expected) * model_s;
   double share = drawing_s * static_cast<double>(samples) / static_cast<double>(lead + samples);
-  if (is_in_step_ && written_ >= due_) {
-    const double left_s =
-        std::max((step_draws_ ? drawing_s : 0) - step_s_, overrun_share * step_s_);
-    const std::uint64_t callbacks = 2 + (written_ - due_) / samples;  // the last has to finish it
-    share = std::max(share, left_s / static_cast<double>(callbacks));
-  }
-  return share + cost_margin * output_.high() * static_cast<double>(samples);
+  // The callback that needs the sample is the last that can work on it.
+  const auto finish_by = [&](std::uint64_t sample, double work_s) {
+    const std::uint64_t callbacks = sample < due_ ? 1 : 2 + (sample - due_) / samples;
+    if (callbacks > 1) share = std::max(share, work_s / static_cast<double>(callbacks));
+  };
+
+  // A step that has taken much of a share is drawing too, for a note that has just begun.
+  const bool is_drawing = is_in_step_ && (step_draws_ || step_s_ > share / 2);
+  const double left_s = is_drawing ? std::max(drawing_s - step_s_, overrun_share * step_s_) : 0;
+  finish_by(written_, left_s);
+  const std::uint64_t next_frame = written_ + static_cast<std::uint64_t>(processor_.samples_left());
+  if (!(is_in_step_ && step_draws_) && next_frame < horizon_)
+    finish_by(next_frame, left_s + drawing_s);
+  return share + cost_margin * output_.expected() * static_cast<double>(samples);
 }
 
 void Pacer::run_fiber() noexcept {

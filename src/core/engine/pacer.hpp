@@ -46,14 +46,13 @@ class Pacer final : public Yield::Scheduler {
  private:
   class RecentCosts {
    public:
-    void add(double cost) noexcept { costs_[count_++ % costs_.size()] = cost; }
+    void add(double cost) noexcept;
     void raise_to(double least) noexcept;
-    // The second highest, since the highest may be the system's doing.
-    double high() const noexcept;
+    double expected() const noexcept { return expected_; }
 
    private:
-    std::array<double, 12> costs_{};
-    std::size_t count_ = 0;
+    std::array<double, 16> costs_{};  // the newest first
+    double expected_ = 0;
   };
 
   double share_s(std::size_t samples, std::size_t lead) noexcept;

@@ -205,13 +205,15 @@ TEST_CASE("A dearer program that is offered late begins in a frame that has its 
 TEST_CASE("A frame's work is spread evenly over the lead, and so is most of an overrun") {
   if (!Fiber::suspends_anywhere) return void(std::puts("SKIPPED: this sanitizer forbids it"));
   // A lead of 450 gives each frame ten callbacks of 50.
-  std::vector<int> frames_us(20, 1000);
-  CHECK(slowest_callback(frames_us, 14, 0) == 1000);
-  CHECK(slowest_callback(frames_us, 14, 450) < 160);
-  frames_us[16] = 1700;
-  CHECK(slowest_callback(frames_us, 14, 450) < 400);
-  frames_us[16] = 50000;  // the system's doing, which is no reason to hurry the next
-  CHECK(slowest_callback(frames_us, 18, 450) < 160);
+  std::vector<int> frames_us(26, 1000);
+  CHECK(slowest_callback(frames_us, 20, 0) == 1000);
+  CHECK(slowest_callback(frames_us, 20, 450) < 140);
+  frames_us[21] = 1400;
+  CHECK(slowest_callback(frames_us, 20, 450) < 280);
+  frames_us[21] = 50000;  // the system's doing, which is no reason to hurry the next
+  CHECK(slowest_callback(frames_us, 22, 450) < 140);
+  std::fill(frames_us.begin() + 21, frames_us.end(), 3000);
+  CHECK(slowest_callback(frames_us, 23, 450) < 420);
 }
 
 TEST_CASE("A processor with a lead is dark only once a whole dark frame has gone out") {
