@@ -14,9 +14,13 @@ constexpr double textured_sample_s = 40e-9;
 constexpr std::size_t large_bones = 20;  // more are smaller, and have fewer lines each
 constexpr double large_bone_s = 8.5e-6;
 constexpr double small_bone_s = 1.2e-6;
-constexpr double triangle_s = 0.12e-6;
+constexpr std::size_t large_deformed_bones = 2;  // bent, or in relief
+constexpr double deformed_sample_s = 200e-9;     // for each of those
+constexpr float least_deformed_r = 0.04F;        // a thinner one is little more than a line
+constexpr double meshes_s = 700e-6;
+constexpr double triangle_s = 0.07e-6;
 constexpr double line_point_s = 30e-9;
-constexpr double no_z_factor = 1.4;  // on all but triangles
+constexpr double no_z_factor = 1.4;  // on all but meshes and deformed bones
 
 constexpr double effect_sample_s = 10e-9;
 constexpr double formula_sample_s = 0.6e-9;  // for each unit of a function's cost
@@ -43,6 +47,17 @@ double samples_in_frame(double refresh_hz, const OutputSetup& setup) noexcept {
   return setup.rate_hz * setup.slow / refresh_hz;
 }
 
+std::size_t count_deformed_bones(const Rig& rig) {
+  std::size_t count = 0;
+  for (std::size_t bone = 0; bone < rig.bones().size(); ++bone) {
+    const bool is_bent = rig.rest()[param_id("bone.*.bend_theta", bone)] != 0 ||
+                         rig.rest()[param_id("bone.*.bend_phi", bone)] != 0;
+    const bool is_thick = rig.rest()[param_id("bone.*.r", bone)] >= frame_costs::least_deformed_r;
+    count += is_thick && (is_bent || rig.artwork()[bone].thickness) ? 1 : 0;
+  }
+  return count;
+}
+
 double figure_cost_s(const Rig& rig, double samples, bool can_blank) {
   using namespace frame_costs;
   double triangles = 0;
@@ -61,7 +76,10 @@ double figure_cost_s(const Rig& rig, double samples, bool can_blank) {
                          static_cast<double>(large) * large_bone_s +
                          static_cast<double>(rig.bones().size() - large) * small_bone_s +
                          std::min(points, samples) * line_point_s;
-  return lines_s * (can_blank ? 1 : no_z_factor) + triangles * triangle_s;
+  const std::size_t deformed = std::min(count_deformed_bones(rig), large_deformed_bones);
+  return lines_s * (can_blank ? 1 : no_z_factor) +
+         static_cast<double>(deformed) * samples * deformed_sample_s +
+         (triangles > 0 ? meshes_s + triangles * triangle_s : 0);
 }
 
 double with_effects(double cost_s, const Rig& rig, double samples) {

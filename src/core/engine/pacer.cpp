@@ -14,7 +14,8 @@ constexpr double cost_margin = 1.2;
 // As multiples of the model. A chord may come after frames with no notes, and a new program's first
 // frames find nothing in the caches.
 constexpr double least_expected = 0.4;
-constexpr double first_expected = 1.25;
+constexpr double least_first_expected = 1.25;
+constexpr double most_first_expected = 3;
 // A step that has run over is taken to need this share of its time so far again.
 constexpr double overrun_share = 0.4;
 
@@ -25,15 +26,12 @@ void Pacer::RecentCosts::add(double cost) noexcept {
   std::shift_right(costs_.begin(), costs_.end(), 1);
   costs_[0] = cost;
   auto ranked = costs_;
-  const auto upper_quartile = ranked.begin() + ranked.size() * 3 / 4;
-  std::ranges::nth_element(ranked, upper_quartile);
-  expected_ = std::max(*upper_quartile, std::min(costs_[0], costs_[1]));
+  std::ranges::sort(ranked);
+  median_ = ranked[ranked.size() / 2];
+  expected_ = std::max(ranked[ranked.size() * 3 / 4], std::min(costs_[0], costs_[1]));
 }
 
-void Pacer::RecentCosts::raise_to(double least) noexcept {
-  for (double& cost : costs_) cost = std::max(cost, least);
-  expected_ = std::max(expected_, least);
-}
+void Pacer::RecentCosts::reset(double cost) noexcept { costs_.fill(median_ = expected_ = cost); }
 
 Pacer::Pacer(Processor& processor, Clock clock, Step step)
     : processor_(processor),
@@ -70,6 +68,7 @@ void Pacer::fill(std::span<float> out, std::size_t lead) noexcept ANIMAC_NONBLOC
   if (samples == 0) return;
   due_ = read_ + samples;
   horizon_ = due_ + lead;
+  follow_model();
   if (lead == 0 && !is_in_step_) {
     counted_s_ = clock_();
     while (written_ < due_) take_step();
@@ -81,12 +80,17 @@ void Pacer::fill(std::span<float> out, std::size_t lead) noexcept ANIMAC_NONBLOC
   is_dark_.store(read_ > lit_until_, std::memory_order_relaxed);
 }
 
+// How the last program compared with the model may be the machine's doing, or that program's.
+void Pacer::follow_model() noexcept {
+  const double model_s = processor_.workload().playing_s;
+  if (std::exchange(model_s_, model_s) != model_s)
+    drawing_.reset(std::clamp(drawing_.expected(), least_first_expected, most_first_expected));
+}
+
 // At the least, enough to draw a frame within the lead. Once that is drawn, the same share clears
 // the output that has had to wait.
-double Pacer::share_s(std::size_t samples, std::size_t lead) noexcept {
-  const double model_s = processor_.workload().playing_s;
-  if (model_s > std::exchange(model_s_, model_s)) drawing_.raise_to(first_expected);
-  const double drawing_s = cost_margin * std::max(drawing_.expected(), least_expected) * model_s;
+double Pacer::share_s(std::size_t samples, std::size_t lead) const noexcept {
+  const double drawing_s = cost_margin * std::max(drawing_.expected(), least_expected) * model_s_;
   double share = drawing_s * static_cast<double>(samples) / static_cast<double>(lead + samples);
   // The callback that needs the sample is the last that can work on it.
   const auto finish_by = [&](std::uint64_t sample, double work_s) {

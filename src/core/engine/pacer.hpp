@@ -36,6 +36,8 @@ class Pacer final : public Yield::Scheduler {
   // The processor is run up to `lead` samples beyond these, and never further.
   void fill(std::span<float> out, std::size_t lead) noexcept ANIMAC_NONBLOCKING;
 
+  // What drawing a frame has taken of late.
+  double typical_cost_s() const noexcept { return drawing_.median() * model_s_; }
   // Whether all that the processor has begun has gone out.
   bool is_level() const noexcept { return !is_in_step_ && written_ == read_; }
   // [any] As the processor's, but of what has gone out.
@@ -47,15 +49,17 @@ class Pacer final : public Yield::Scheduler {
   class RecentCosts {
    public:
     void add(double cost) noexcept;
-    void raise_to(double least) noexcept;
+    void reset(double cost) noexcept;
+    double median() const noexcept { return median_; }
     double expected() const noexcept { return expected_; }
 
    private:
     std::array<double, 16> costs_{};  // the newest first
-    double expected_ = 0;
+    double median_ = 0, expected_ = 0;
   };
 
-  double share_s(std::size_t samples, std::size_t lead) noexcept;
+  void follow_model() noexcept;
+  double share_s(std::size_t samples, std::size_t lead) const noexcept;
   void run_fiber() noexcept;
   void resume() noexcept;
   void suspend() noexcept;

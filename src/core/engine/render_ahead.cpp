@@ -11,6 +11,11 @@ namespace {
 constexpr double buffer_decay = 1.0 / 64;
 constexpr double lead_loss = 0.01;  // slowly, so that notes keep their spacing
 
+// The model may be wrong about a rig or a machine. If a frame would then take more than this share
+// of its callbacks, the lead goes by what it has really cost.
+constexpr double most_share = 0.3;
+constexpr double cost_memory_s = 20;
+
 // An InputResampler can spare this at once, and wins it back at over this rate.
 constexpr double spare_input_s = 0.4 * InputResampler::default_reserve_s;
 constexpr double input_recovery = 0.001;
@@ -44,14 +49,26 @@ void RenderAhead::process(std::span<float> out) noexcept ANIMAC_NONBLOCKING {
   }
 }
 
+double RenderAhead::needed_lead(const Workload& work, double samples) noexcept {
+  const OutputSetup& setup = processor_.setup();
+  measured_s_ = std::exchange(model_s_, work.playing_s) != work.playing_s
+                    ? 0
+                    : std::max(pacer_.typical_cost_s(),
+                               measured_s_ * (1 - samples / setup.rate_hz / cost_memory_s));
+  buffer_ = std::max(samples, buffer_ - buffer_decay * samples);
+  const auto buffer = static_cast<std::size_t>(buffer_);
+  const Workload heaviest{.playing_s = 1, .refresh_hz = work.refresh_hz};
+  const double measured = std::floor(measured_s_ / most_share * setup.rate_hz / buffer_) * buffer_;
+  return std::max(static_cast<double>(lead_for(work, setup, buffer)),
+                  std::min(measured, static_cast<double>(lead_for(heaviest, setup, buffer))));
+}
+
 void RenderAhead::adjust_lead(double samples) noexcept {
   const OutputSetup& setup = processor_.setup();
   const Workload work = processor_.workload();
-  buffer_ = std::max(samples, buffer_ - buffer_decay * samples);
   const double set_s = set_lead_s_;
-  const double wanted =
-      set_s >= 0 ? std::round(std::min(set_s, max_lead_s) * setup.rate_hz)
-                 : static_cast<double>(lead_for(work, setup, static_cast<std::size_t>(buffer_)));
+  const double wanted = set_s >= 0 ? std::round(std::min(set_s, max_lead_s) * setup.rate_hz)
+                                   : needed_lead(work, samples);
   const bool wants_more = lead_s_.exchange(wanted / setup.rate_hz) < wanted / setup.rate_hz;
 
   const double before = lead_;

@@ -38,6 +38,7 @@ class RenderAhead final : public AudioSource {
   void process(std::span<float> out) noexcept ANIMAC_NONBLOCKING override;
 
  private:
+  double needed_lead(const Workload& work, double samples) noexcept;
   void adjust_lead(double samples) noexcept;
 
   Processor& processor_;
@@ -46,7 +47,10 @@ class RenderAhead final : public AudioSource {
   std::atomic<double> set_lead_s_{-1};
   std::atomic<double> lead_s_{0};
 
-  // The audio thread's, in samples.
+  // The audio thread's.
+  double model_s_ = 0;
+  double measured_s_ = 0;  // the highest typical cost of late, for that model
+  // In samples.
   double buffer_ = 0;  // the longest of late
   double lead_ = 0;
   double may_gain_ = 0;  // without emptying a live input's reserve

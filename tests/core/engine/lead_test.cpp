@@ -162,7 +162,7 @@ TEST_CASE("Live, the lead grows for a coming fade and shrinks after it, and no s
   const OutputSetup setup = outputs("x,y,audio_left");
   Processor plain(chain(1), setup, 0, {.monitor_output = &plain_speakers});
   Processor processor(chain(1), setup, 0, {.monitor_output = &speakers});
-  RenderAhead ahead(processor, erratic_clock(1));
+  RenderAhead ahead(processor, [clock = erratic_clock(1)] { return clock() / 100; });
   int differences = 0;
   const auto play = [&](int callbacks) {
     for (int i = 0; i < callbacks; ++i) {
@@ -190,6 +190,15 @@ TEST_CASE("Live, the lead grows for a coming fade and shrinks after it, and no s
   CHECK(ahead.lead_s() == 0);
   CHECK(ahead.horizon() - ahead.now() < lead - 50);
   CHECK(differences == 0);
+}
+
+TEST_CASE("On a machine that is far slower than the model, a small rig gets a lead too") {
+  for (const double tick_s : {1e-6, 2e-3}) {
+    Processor processor(chain(1), outputs("x,y"));
+    RenderAhead ahead(processor, [now_s = 0.0, tick_s]() mutable { return now_s += tick_s; });
+    pull(ahead, 12000, 100);
+    CHECK((ahead.lead_s() > 0.004) == (tick_s > 1e-3));
+  }
 }
 
 TEST_CASE("A dearer program that is offered late begins in a frame that has its lead") {
@@ -259,6 +268,7 @@ TEST_CASE("A live input is heard and recorded with no gap while the lead grows t
   Processor processor(chain(1, true), outputs("x,y,z,sound_left"), 0,
                       {.sound = &input, .record = &take, .live_sound = &audience});
   RenderAhead ahead(processor, erratic_clock(1));
+  ahead.set_lead(0);
   Signals heard, recorded, lanes, sound;
   for (int block = 0; block < 500; ++block) {
     if (block == 150) ahead.set_lead(max_lead_s);
