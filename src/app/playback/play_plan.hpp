@@ -26,6 +26,7 @@ struct PlayRequest {
   bool is_resumed = false;     // so it makes do with the files and the rate that can still be had
   bool was_recording = false;  // so a new take starts at once
   std::vector<std::string> vmc;
+  std::optional<double> lead_ms;
 };
 
 // Fills the request's unset options from a show.
@@ -57,6 +58,7 @@ struct PlayPlan {
   ProcessorState state;
   bool is_resumed = false;
   bool was_recording = false;
+  std::optional<double> lead_s;        // none: as the rig needs
   std::string error;                   // why the last good version is in use
   std::vector<std::string> saved_vmc;  // the saved set-up's trackers, which it can do without
 };

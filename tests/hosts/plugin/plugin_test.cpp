@@ -16,6 +16,7 @@ namespace animac::test {
 namespace {
 
 using Catch::Contains;
+using namespace std::string_literals;
 
 const std::string two_bones = R"(
 [[bone]]
@@ -73,16 +74,24 @@ const std::string triangle_ply =
     "property float z\nelement face 1\nproperty list uchar int vertex_indices\n"
     "end_header\n0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n";
 
+std::string many_bones(int count) {
+  std::string text;
+  for (int i = 0; i < count; ++i)
+    text += fmt::format("[[bone]]\nname = 'b{}'\nlength = 0.02\nr = 0.01\n", i);
+  return text;
+}
+
 std::string project_of(const std::string& rig, bool has_z = false, const std::string& folder = "") {
   return project_text({.rig = {"test", rig}, .folder = folder, .has_z = has_z});
 }
 
-// Over these channels, from this sample on. NaN counts as far.
+// Over these channels, from this sample on. NaN counts as far, and so does having no samples.
 float difference(const Channels& a, const Channels& b, std::size_t first = 0,
                  std::size_t channels = 5) {
-  float most = 0;
+  const std::size_t end = std::min(a[0].size(), b[0].size());
+  float most = first < end ? 0 : 9;
   for (std::size_t channel = 0; channel < channels; ++channel) {
-    for (std::size_t i = first; i < a[channel].size(); ++i) {
+    for (std::size_t i = first; i < end; ++i) {
       const float gap = std::abs(a[channel][i] - b[channel].at(i));
       most = std::max(most, std::isnan(gap) ? 9 : gap);
     }
@@ -153,13 +162,15 @@ TEST_CASE("At any block size, notes, knobs and automation give the library's sam
                                            {3000, "bone.arm.r", 0.125},
                                            {4500, "voice.notes", 2}};
   for (const auto& [rate, has_z] : {std::pair(48000, false), {192000, true}}) {
+    const std::string text = two_bones + (has_z ? many_bones(20) : "");
     ClapHost host(rate);
-    host.load_project(project_of(two_bones, has_z));
+    host.load_project(project_of(text, has_z));
     const Channels out = host.play(0, 16000, song);
+    CHECK((host.latency() > 0) == has_z);
     const InstrumentOptions options{
         .rate_hz = rate,
         .channels = has_z ? "x,y,z,audio_left,audio_right" : "x,y,-,audio_left,audio_right"};
-    const std::string rig = folder.write("rig.toml", two_bones);
+    const std::string rig = folder.write("rig.toml", text);
     CHECK(difference(out, rendered(rig, options, 16000, song.midi, settings)) == 0);
     CHECK(difference(out, rendered(rig, options, 16000, song.midi)) > 0.1F);
   }
@@ -177,8 +188,8 @@ TEST_CASE("A bounce equals what was played, after any leaps, and so does each pa
   for (std::size_t i = 0; i < 60000; ++i)
     song.side_chain.push_back(i % 9000 < 3000 ? std::sin(0.05F * static_cast<float>(i)) : 0);
 
-  for (const std::string voice :
-       {"", "[voice]\nnotes = 'poly'\nrelease = 3\n", "[voice]\npitch = 110\n"}) {
+  for (const std::string& voice : {""s, "[voice]\nnotes = 'poly'\nrelease = 3\n" + many_bones(20),
+                                   "[voice]\npitch = 110\n"s}) {
     INFO(voice);
     ClapHost bounce, played;
     for (ClapHost* host : {&bounce, &played})
@@ -189,6 +200,7 @@ TEST_CASE("A bounce equals what was played, after any leaps, and so does each pa
     played.play({}, 777);
     played.play(-3001, 3001, song);  // a count-in
     const Channels bounced = bounce.play(0, length, song);
+    CHECK((bounce.latency() > 0) == (voice.find("poly") != voice.npos));
     for (int pass = 0; pass < 2; ++pass)
       CHECK(difference(played.play(0, length, song), bounced, glide, 2) < 1e-5F);
   }
@@ -207,15 +219,35 @@ TEST_CASE("A bounce equals what was played, after any leaps, and so does each pa
   CHECK(difference(host.play(0, length, {.bpm = 97}), followed, glide, 2) > 0.05F);
 }
 
+TEST_CASE("The host is told of each rig's latency, and a small edit keeps it", "[plugin]") {
+  ClapHost host(192000);
+  const std::size_t dancer = host.latency();
+  host.play(0, 1000);
+  CHECK((dancer > 0 && host.restarts() == 0));
+  host.load_project(project_of(many_bones(300)));
+  host.play(0, 1000);
+  CHECK((host.latency() > dancer && host.latency() < 4000 && host.restarts() == 1));
+
+  PluginCore core(192000);
+  core.restore(project_of(two_bones));
+  core.send(SetValue{param_id("camera.roll"), 5}, 0);
+  CHECK((value_in(core, "camera.roll") == 5 && core.latency() == 0));
+  const std::shared_ptr<Player> first = core.view().player;
+  core.edit_rig(two_bones + many_bones(2));
+  CHECK(core.view().player == first);
+  core.edit_rig(many_bones(300));
+  CHECK((value_in(core, "camera.roll") == 5 && core.latency() == host.latency()));
+}
+
 TEST_CASE("A key that is held over a loop sounds on, until the host resets", "[plugin]") {
   ClapHost host;
   host.load_project(project_of("[voice]\nnotes = 'poly'\nattack = 0.2\n" + two_bones));
   const auto loudness = [](const Channels& out) { return peak(std::span(out[3]).last(1000)); };
   const float held = loudness(host.play(0, 12000, {.midi = {{0, {0x90, 60, 127}}}}));
   CHECK(held > 0.05F);
-  CHECK(loudness(host.play(0, 1200)) == Approx(held).epsilon(0.2));
+  CHECK(loudness(host.play(0, 2000)) == Approx(held).epsilon(0.2));
   host.reset();
-  CHECK(loudness(host.play(1200, 9000)) < 0.01F * held);
+  CHECK(loudness(host.play(2000, 9000)) < 0.01F * held);
 }
 
 TEST_CASE("While the song is stopped, what keeps to the beat goes on at its tempo", "[plugin]") {
@@ -250,7 +282,7 @@ TEST_CASE("Each shipped rig opens, and bounces as it played", "[plugin][slow]") 
     const Channels first = play(1);
     play(30);
     core.resume();
-    CHECK(difference(play(1), first, 48) < 1e-5F);
+    CHECK(difference(play(1), first, 48 + core.latency()) < 1e-5F);
   }
 }
 
@@ -274,7 +306,7 @@ range = [0, 0.25]
     host.activate(rate);
     const auto twentieth = static_cast<std::size_t>(rate / 20);
     const std::vector<float> left =
-        host.play(0, 3 * twentieth, {.midi = {{5, {0x90, 69, 127}}}})[3];
+        host.play(0, 3 * twentieth + host.latency(), {.midi = {{5, {0x90, 69, 127}}}})[3];
     int cycles = 0;
     for (std::size_t i = twentieth; i < left.size(); ++i)
       cycles += left[i - 1] < 0 && left[i] >= 0 ? 1 : 0;
@@ -369,7 +401,7 @@ TEST_CASE("Damaged state leaves a picture, and what cannot be read is not lost",
     if (i % 4 == 2) state.insert(state.find_first_of("0123456789", at / 2), "9e30");
     if (i % 4 == 3) state.erase(at, 7);
     host.load(state);
-    const float reach = peak(host.play({}, 1200)[0]);
+    const float reach = peak(host.play({}, 2000)[0]);
     CHECK((reach > 0 && reach <= 1));
   }
   const std::string newer = "version = 2\nsomething = 'new'\n";
@@ -495,10 +527,15 @@ TEST_CASE("Automation stays with a name through edits and changes of rig", "[plu
   HostValues values;
   values.schedule(index_of("camera_yaw"), 99, 50, true);
   values.schedule(index_of("camera_yaw"), 199, 0, true);
-  values.move_to(49);
-  CHECK(values.for_frame()[index_of("camera_yaw")] == 25);
-  values.move_to(179);
-  CHECK(values.for_frame()[index_of("camera_yaw")] == 10);
+  AutomationTrack track;
+  track.add(values, 200, 1000, 1);
+  values.end_block();
+  values.set(index_of("camera_yaw"), 7);
+  track.add(values, 200, 1200, 1);
+  track.move_to(1049);
+  CHECK(track.for_frame()[index_of("camera_yaw")] == 25);
+  track.move_to(1179);
+  CHECK(track.for_frame()[index_of("camera_yaw")] == 10);
 }
 
 TEST_CASE("Learned knobs, scenes and edits go in the project, and in no file of the user's",
