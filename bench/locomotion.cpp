@@ -10,6 +10,7 @@
 #include <cstdlib>
 #include <ctime>
 #include <fstream>
+#include <numeric>
 #include <sstream>
 
 #include "core/engine/animator.hpp"
@@ -17,6 +18,7 @@
 #include "core/motion/locomotion/terrain.hpp"
 #include "load/formats/network_file.hpp"
 #include "load/program/load.hpp"
+#include "load/training/prediction_errors.hpp"
 #include "load/training/random.hpp"
 #include "load/training/training_set.hpp"
 
@@ -42,7 +44,7 @@ double cpu_s() {
 void report(const char* what, double figure, std::optional<double> most = {}) {
   const bool is_met = !most || figure <= *most;
   has_missed |= !is_met;
-  fmt::print("  {:56} {:7.2f}{}\n", what, figure,
+  fmt::print("  {:62} {:7.2f}{}\n", what, figure,
              most ? fmt::format("  at most {:<4} {}", *most, is_met ? "met" : "MISSED") : "");
 }
 
@@ -68,10 +70,16 @@ void train(MemoryResources& resources, const fs::path& folder) {
   const GaitNetwork network = learn(set.learned, default_training_steps, 1, quietly);
   fmt::print("Training on {} clips, with {} held out\n", set.learned.size(), set.held_out.size());
   report("seconds on one core", cpu_s() - start_s, 600);
-  const PredictionErrors errors = prediction_errors(network, set.held_out);
-  report("error of repeating the last pose, mm a joint", 1000 * errors.repeating);
-  report("error of the network", 1000 * errors.network);
-  report("the one as a share of the other", errors.network / errors.repeating, 0.5);
+  for (const std::size_t frames : {std::size_t{1}, half_second_frames}) {
+    const auto errors = prediction_errors(network, set.held_out, frames);
+    if (!errors) throw Error("too little is held out", "give more clips");
+    fmt::print("Error on those at frame {}, mm a joint\n", frames);
+    report("repeating the last pose", 1000 * errors->repeating);
+    report("extrapolating the last two", 1000 * errors->extrapolating);
+    report("the fixed filter alone", 1000 * errors->filter);
+    report("the network", 1000 * errors->network);
+    report("that as a share of repeating", errors->network / errors->repeating, 0.5);
+  }
   resources.set(network_path, network_bytes(network));
 }
 
@@ -98,10 +106,15 @@ class Drive {
   }
 
   void report_sliding(std::optional<double> most) const {
-    report("sliding of a foot on the ground, mean, cm a frame",
-           100 * slid_ / static_cast<double>(frames_down_), most);
-    report("of a foot within 2 mm of it, 99th percentile", 100 * percentile(planted_slides_, 0.99),
+    report("sliding of a foot within 2 mm of the ground, worst, cm a frame", 100 * planted_slide_,
            most);
+    report("within 5 mm, so also as it lands and lifts, worst", 100 * low_slide_);
+    report("within 2.5 cm, weighted by height, mean",
+           100 * slid_ / static_cast<double>(frames_down_), most);
+    report("frames of walks with no foot within 2 mm, %",
+           100.0 * unplanted_frames_ / walking_frames_);
+    report("error in the speed that the legs make, median, %", 100 * percentile(leg_errors_, 0.5));
+    report("worst", 100 * percentile(leg_errors_, 1), most ? std::optional(15.0) : std::nullopt);
   }
 
   void report_all() const {
@@ -156,7 +169,11 @@ class Drive {
     if (height >= near_m) return;
     slid_ += moved * (2 - std::exp2(std::max(height, 0.0) / near_m));
     ++frames_down_;
-    if (std::max(height, height_of(was[lower])) < 0.002) planted_slides_.push_back(moved);
+    const double highest = std::max(height, height_of(was[lower]));
+    if (highest < 0.002) planted_slide_ = std::max(planted_slide_, moved);
+    if (highest >= 0.005) return;
+    low_slide_ = std::max(low_slide_, moved);
+    slips_.push_back(level_part(now[lower] - was[lower]));
   }
 
   void play_frame() {
@@ -185,7 +202,14 @@ class Drive {
     std::vector<glm::dvec3> path;
     for (int frame = 1; frame <= frames; ++frame) {
       play_frame();
-      if (2 * frame < 3 * refresh_hz) continue;
+      if (2 * frame < 3 * refresh_hz) {
+        slips_.clear();
+        continue;
+      }
+      if (speed > 0 && speed < 1.6) {
+        ++walking_frames_;
+        unplanted_frames_ += std::ranges::min(heights_) < 0.002 ? 0 : 1;
+      }
       has_stepped |= std::ranges::max(heights_) > 0.025;
       has_flown |= std::ranges::min(heights_) > 0.025;
       path.push_back(level_part(hip(0) + hip(1)) / 2.0);
@@ -196,6 +220,13 @@ class Drive {
       heading_error_deg_ = std::max(heading_error_deg_, std::abs(off_deg));
       double& error = speed > 0 ? speed_error_ : standing_speed_;
       error = std::max(error, std::abs(glm::length(velocity) - speed) / (speed > 0 ? speed : 1));
+    }
+    // The path is made by rule. The legs match it if the feet that are down are not dragged along.
+    if (speed > 0) {
+      const glm::dvec3 slip = std::reduce(slips_.begin(), slips_.end(), glm::dvec3(0));
+      leg_errors_.push_back(slips_.empty() ? 1
+                                           : glm::length(slip) * refresh_hz / speed /
+                                                 static_cast<double>(slips_.size()));
     }
     if (speed > 0 && !has_stepped) ++orders_without_steps_;
     if (speed > 2.5 && !has_flown) ++runs_without_flight_;
@@ -211,8 +242,11 @@ class Drive {
   std::vector<PosedBone> posed_;
   std::array<std::array<glm::dvec3, 2>, 2> soles_{};
   std::array<double, 2> heights_{};  // of each foot
+  std::vector<glm::dvec3> slips_;    // of soles within 5 mm of the ground, in this order
 
-  std::vector<double> times_s_, planted_slides_;
+  std::vector<double> times_s_, leg_errors_;
+  double planted_slide_ = 0, low_slide_ = 0;
+  int walking_frames_ = 0, unplanted_frames_ = 0;
   std::size_t allocations_ = 0, frames_down_ = 0;
   int orders_without_steps_ = 0, runs_without_flight_ = 0, walks_with_flight_ = 0;
   double speed_error_ = 0, heading_error_deg_ = 0, standing_speed_ = 0, slid_ = 0, deepest_ = 0;

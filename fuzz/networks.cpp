@@ -1,10 +1,12 @@
-// A trained network's file.
+// A trained network's file, and the clips that one is trained on.
 
 #include <cmath>
 
 #include "core/base/text.hpp"
 #include "core/engine/animator.hpp"
 #include "load/formats/network_file.hpp"
+#include "load/resources/memory_resources.hpp"
+#include "load/training/training_set.hpp"
 #include "sandbox.hpp"
 #include "targets.hpp"
 
@@ -39,6 +41,18 @@ void fuzz_network(std::string_view bytes) {
     animator.advance();
     for (const PosedBone& bone : pose(program.rig, animator.frame().values))
       require(std::isfinite(glm::length(bone.end.position)), "a network's pose is not finite");
+  }
+}
+
+void fuzz_training(std::string_view bytes) {
+  const auto quietly = [](double) {};
+  MemoryResources resources({{"/clips/a.bvh", std::string(bytes)}});
+  const auto set = locomotion::read_training_set(resources, "/clips", 0, quietly);
+  const std::string file = network_bytes(locomotion::learn(set.learned, 8, 1, quietly));
+  try {
+    parse_network(file, "trained.pfnn");
+  } catch (const Error&) {
+    require(false, "training made a network that cannot be read");
   }
 }
 

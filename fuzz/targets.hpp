@@ -28,7 +28,7 @@ Reader fuzz_midi, fuzz_serial, fuzz_osc, fuzz_pattern;
 // bodies.cpp
 Reader fuzz_vmc;
 // networks.cpp
-Reader fuzz_network;
+Reader fuzz_network, fuzz_training;
 // tapes.cpp
 Reader fuzz_tape, fuzz_label, fuzz_directory, fuzz_csv, fuzz_smf, fuzz_wav;
 // imports.cpp

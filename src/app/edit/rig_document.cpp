@@ -42,10 +42,11 @@ std::string relocate_rig_paths(const std::string& text, const std::filesystem::p
     const std::function<void(const TomlNode&)> search = [&](const TomlNode& table) {
       for (const TomlNode& node : table.items) {
         constexpr auto keys = std::to_array<std::string_view>(
-            {"thickness", "paint", "art", "raster", "weights", "file", "folder"});
+            {"thickness", "paint", "art", "raster", "weights", "file", "folder", "network"});
         const std::filesystem::path path = node.text;
-        const bool is_word = (node.key == "weights" || node.key == "file") &&
-                             !path.has_extension() && !path.has_parent_path();
+        const bool is_word =
+            (node.key == "weights" || node.key == "file" || node.key == "network") &&
+            !path.has_extension() && !path.has_parent_path();
         const bool is_file = node.key == "font"
                                  ? is_font_file(node.text)
                                  : std::ranges::count(keys, node.key) > 0 && !is_word;

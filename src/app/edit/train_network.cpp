@@ -6,6 +6,7 @@
 #include "core/base/message_format.hpp"
 #include "core/base/text.hpp"
 #include "load/formats/network_file.hpp"
+#include "load/training/prediction_errors.hpp"
 #include "media/output_file.hpp"
 
 namespace animac {
@@ -23,14 +24,20 @@ std::string training_report(const locomotion::TrainingSet& set,
                                    static_cast<double>(frames) / locomotion::rate_hz,
                                    counted(footfalls, "footfall"), network.fastest);
   if (set.held_out.empty()) return report + "No clip was held out, so its error is not known.\n";
-  const locomotion::PredictionErrors errors = prediction_errors(network, set.held_out);
-  report += fmt::format(
-      "Held out {}.\nOn those, its next pose is out by {:.1f} mm a joint; repeating the last pose "
-      "is out by {:.1f} mm.\n",
-      printable(listed(set.held_out_names, "and")), 1000 * errors.network, 1000 * errors.repeating);
-  if (errors.network > errors.repeating)
+  report += fmt::format("Held out {}.\n{:30}{:>9}{:>14}{:>15}{:>11}\n",
+                        printable(listed(set.held_out_names, "and")), "Error there, in mm a joint",
+                        "network", "filter alone", "extrapolating", "repeating");
+  bool is_poor = false;
+  for (const auto& [when, ahead] : {std::pair<const char*, std::size_t>("in the next frame", 1),
+                                    {"after half a second", locomotion::half_second_frames}}) {
+    const auto errors = prediction_errors(network, set.held_out, ahead);
+    if (!errors) continue;
     report +=
-        "That is poor: give more --steps, or take out the clips that are not walks or runs.\n";
+        fmt::format("  {:28}{:9.1f}{:14.1f}{:15.1f}{:11.1f}\n", when, 1000 * errors->network,
+                    1000 * errors->filter, 1000 * errors->extrapolating, 1000 * errors->repeating);
+    is_poor |= errors->network > errors->repeating;
+  }
+  if (is_poor) report += "That is poor: give more clips of walks and runs, or more --steps.\n";
   return report;
 }
 

@@ -16,6 +16,7 @@
 #include "core/base/utf8.hpp"
 #include "core/beam/beam.hpp"
 #include "load/formats/controls/map_file.hpp"
+#include "load/formats/network_file.hpp"
 #include "load/formats/profile_file.hpp"
 #include "load/formats/rig/rig_file.hpp"
 #include "load/formats/setup_file.hpp"
@@ -30,6 +31,7 @@
 #include "load/import/picture_file.hpp"
 #include "load/program/asset_loader.hpp"
 #include "load/program/detail_warnings.hpp"
+#include "load/program/network_assets.hpp"
 #include "load/resources/video_info.hpp"
 #include "media/input_file.hpp"
 #include "media/lane_format.hpp"
@@ -225,6 +227,10 @@ CheckResult check_file(const std::string& name, double rate_hz) {
   if (kind_by_extension(name) == FileKind::script) return check_script(name);
   if (kind_by_extension(name) == FileKind::midi)
     return {"a MIDI file with " + counted(read_midi_file(name).messages.size(), "message")};
+  if (file_extension(name) == network_extension) {
+    return {fmt::format("a network that goes at up to {:.1f} m/s",
+                        load_network(disk(), name)->network.fastest)};
+  }
   if (const std::optional<FileKind> artwork = kind_by_extension(name))
     return check_artwork(name, *artwork);
   if (name.find('+') != std::string::npos && find_scopes(disk(), name).size() > 1) {

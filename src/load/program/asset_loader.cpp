@@ -203,7 +203,7 @@ class AssetLoader {
           load_network(resources_, is_shipped_network(name) ? shipped_network(resources_, name.text)
                                                             : find(name.text).path);
       cite(name, read->hash);
-      fit_network(program_.rig, steer, {read, &read->network}, worn_);
+      fit_network(program_.rig, steer, program_.motion.steers, {read, &read->network}, worn_);
     } catch (const Error& error) {
       if (!from_tape) return add_error(error, name.place);
       loaded_.warnings.push_back(

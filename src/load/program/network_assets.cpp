@@ -27,7 +27,7 @@ std::shared_ptr<const LoadedNetwork> load_network(Resources& resources,
   });
 }
 
-void fit_network(const Rig& rig, Steer& steer,
+void fit_network(const Rig& rig, Steer& steer, std::span<const Steer> steers,
                  std::shared_ptr<const locomotion::GaitNetwork> network,
                  std::span<const WornModel> worn) {
   LearnedGait gait = *steer.learned;
@@ -37,6 +37,14 @@ void fit_network(const Rig& rig, Steer& steer,
     gait.figure.fit = {};  // measuring says what it lacks
   }
   measure_figure(rig, gait);
+  for (const Steer& other : steers) {
+    const bool has_root = !other.learned || other.learned->network;
+    if (has_root && rig.is_in_limb(gait.legs[0].bones.front(), other.bone) &&
+        rig.is_in_limb(other.bone, gait.roots.front())) {
+      throw Error(gait.figure.file.place, "another steer moves this figure already",
+                  "take that one out, or give each a `figure` of its own");
+    }
+  }
   gait.network = std::move(network);
   steer.bone = gait.roots.front();
   steer.learned = std::make_shared<const LearnedGait>(std::move(gait));

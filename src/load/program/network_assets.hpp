@@ -19,7 +19,7 @@ std::shared_ptr<const LoadedNetwork> load_network(Resources& resources,
                                                   const std::filesystem::path& path);
 
 // Gives a steer its network, and fits that to the figure and to the model that it wears.
-void fit_network(const Rig& rig, Steer& steer,
+void fit_network(const Rig& rig, Steer& steer, std::span<const Steer> steers,
                  std::shared_ptr<const locomotion::GaitNetwork> network,
                  std::span<const WornModel> worn);
 

@@ -1,7 +1,6 @@
 #include "load/training/learning.hpp"
 
 #include "core/base/diagnostic.hpp"
-#include "core/motion/live/humanoid.hpp"
 #include "load/training/backpropagation.hpp"
 #include "load/training/variation.hpp"
 
@@ -219,34 +218,6 @@ GaitNetwork learn(std::span<const Take> takes, int steps, std::uint32_t seed,
   descend(network.layers, examples, steps, random,
           [&](double done) { progress(std::lerp(preparing, 1.0, done)); });
   return network;
-}
-
-PredictionErrors prediction_errors(const GaitNetwork& network, std::span<const Take> takes) {
-  using Joints = std::array<Capture::Placed, humanoid::joints.size()>;
-  const auto distance = [](const BodyPose& one, const BodyPose& other) {
-    Joints ones, others;
-    one.place_joints(ones);
-    other.place_joints(others);
-    double sum = 0;
-    for (std::size_t i = 0; i < ones.size(); ++i)
-      sum += glm::distance(ones[i].place, others[i].place);
-    return sum / static_cast<double>(ones.size());
-  };
-  PredictionErrors sums;
-  double count = 0;
-  for (const Take& take : takes) {
-    for (std::size_t i = 2; i < take.frames.size(); ++i) {
-      const Take::Frame &earlier = take.frames[i - 2], &last = take.frames[i - 1],
-                        &next = take.frames[i];
-      if (!earlier.is_usable || !last.is_usable || !next.is_usable) continue;
-      sums.network +=
-          distance(network.predict(earlier.pose, last.pose, last.phase, take.trajectory_at(i)).pose,
-                   next.pose);
-      sums.repeating += distance(last.pose, next.pose);
-      ++count;
-    }
-  }
-  return {sums.network / std::max(count, 1.0), sums.repeating / std::max(count, 1.0)};
 }
 
 }  // namespace animac::locomotion

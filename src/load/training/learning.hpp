@@ -14,12 +14,4 @@ using ProgressCallback = std::function<void(double)>;
 GaitNetwork learn(std::span<const Take> takes, int steps, std::uint32_t seed,
                   const ProgressCallback& progress);
 
-// Mean distances of the joints from where a take has them one frame later, in metres.
-struct PredictionErrors {
-  double network = 0;
-  double repeating = 0;  // if the last pose is carried along with the root instead
-};
-
-PredictionErrors prediction_errors(const GaitNetwork& network, std::span<const Take> takes);
-
 }  // namespace animac::locomotion

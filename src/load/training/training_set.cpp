@@ -101,9 +101,9 @@ TrainingSet read_training_set(Resources& resources, const fs::path& folder, int 
           static_cast<double>(take.frames.size() - take.usable_frames()) / rate_hz;
       if (unused_s >= 0.05) {
         const SourceLocation place{file.string()};
-        set.warnings.push_back(
-            {place, fmt::format("{:.1f} s of it shuffle, jump or do not go forward", unused_s),
-             "so they are skipped"});
+        set.warnings.push_back({place,
+                                fmt::format("{:.1f} s of it is not a plain walk or run", unused_s),
+                                "so that part is skipped"});
       }
     } catch (const Error& error) {
       set.warnings.push_back(skipped(error));

@@ -15,7 +15,8 @@ class Check final : public Command {
         .name = "check",
         .summary = "Find faults in rigs, maps, shows, scripts, scope profiles, tapes and artwork",
         .details =
-            "It also takes saved set-ups. It tells TOML files apart by their keys and artwork by "
+            "It also takes saved set-ups and networks. It tells TOML files apart by their keys and "
+            "artwork by "
             "its ending, checks every file, and exits with 1 if any has an error. It warns of a "
             "rig with no bones, of more bones or artwork than a frame can draw well, and of a "
             "profile that would clip. To see whether a map fits a rig, run animac pose RIG --map "

@@ -55,5 +55,10 @@ TEST_CASE("A font file is still found from a rig in another folder", "[import]")
         "bone = [{ font = \"b/f.ttf\" }, { font = 'Inter' }]\n");
 }
 
+TEST_CASE("A network is still found from a rig in another folder", "[import]") {
+  CHECK(relocate_rig_paths("steer = [{ network = 'w.pfnn' }, { network = 'cmu' }]\n", "/a/b",
+                           "/a") == "steer = [{ network = \"b/w.pfnn\" }, { network = 'cmu' }]\n");
+}
+
 }  // namespace
 }  // namespace animac::test

@@ -57,6 +57,45 @@ TEST_CASE("A network walks, runs, turns and stops any figure, with its feet plan
   }
 }
 
+TEST_CASE("Running over hills, no knee snaps straight and a planted foot stays put", "[learned]") {
+  RigPlayer player("hiker", {"keys.weight=0", "clock.refresh=60", "steer.hiker.speed=4",
+                             "steer.hiker.travel=1"});
+  const locomotion::Terrain hills(0.7, 5, 1);
+  const auto above = [&](const Point& point) { return point.y - hills.height_at(point); };
+  const double planted = above(player.step().end("leg_l.foot")) + 0.002;
+  int planted_frames = 0;
+  while (player.time_s() < 8) {
+    const auto knee = [&] {
+      return std::acos(
+          dot(player.bone("leg_l.thigh").start.axes[1], player.bone("leg_l.shin").start.axes[1]));
+    };
+    const double bend = knee();
+    const Point ball = player.end("leg_l.foot"), next = player.step().end("leg_l.foot");
+    REQUIRE(knee() > bend / 2 - radians(2));
+    if (std::max(above(ball), above(next)) > planted) continue;
+    REQUIRE(length(level(next - ball)) < 0.003);
+    ++planted_frames;
+  }
+  CHECK(planted_frames > 20);
+}
+
+TEST_CASE("arm_swing scales how far the arms swing against each other", "[learned]") {
+  const auto swing = [](const std::string& times) {
+    RigPlayer player(steered("dancer", "speed = 1.3\narm_swing = " + times),
+                     {"oscillator.*.depth=0"});
+    double most = 0;
+    for (player.play_to(1); player.step().time_s() < 2.2;) {
+      const Point apart =
+          player.bone("f.forearm_l").start.axes[1] - player.bone("f.forearm_r").start.axes[1];
+      most = std::max(most, apart.z);
+    }
+    return most;
+  };
+  const double own = swing("1");
+  CHECK(swing("0") < own / 5);
+  CHECK(swing("2") == Approx(2 * own).epsilon(0.15));
+}
+
 TEST_CASE("A learned walk is the same at any refresh, and goes on through an edit", "[learned]") {
   const std::string rig = steered("dancer", "speed = 2\nheading = 30\nground = { height = 0.5 }");
   RigPlayer slow(rig, {"clock.refresh=12"}), fast(rig, {"clock.refresh=120"});
@@ -136,6 +175,8 @@ TEST_CASE("A steer that cannot use its network says why", "[learned]") {
       {steered("dancer", "gait = [{ speed = 1 }]"), "takes the place of written gaits"},
       {steered("dancer", "ground = { height = 1, size = 2 }"), "too steep"},
       {steered("dancer", "ground = { bone = 'f.ponytail' }"), "1 bone cannot draw 3 lines"},
+      {steered("runner"), "another steer moves this figure"},
+      {steered("dancer", "[[steer]]\nnetwork = 'cmu'"), "rig.toml:6:11: another steer"},
       {"use = [{ file = 'hiker', mirror = true }]", "cannot be mirrored"},
   }));
   CHECK_THAT(load_error(rig), Contains(message));

@@ -1,11 +1,13 @@
 #include <bit>
 #include <catch2/catch.hpp>
 
+#include "core/base/maths.hpp"
 #include "core/base/text.hpp"
 #include "core/motion/live/humanoid.hpp"
 #include "load/formats/network_file.hpp"
 #include "load/resources/memory_resources.hpp"
 #include "load/training/backpropagation.hpp"
+#include "load/training/prediction_errors.hpp"
 #include "load/training/training_set.hpp"
 #include "load/training/variation.hpp"
 #include "load/training/walking_clip.hpp"
@@ -146,10 +148,13 @@ TEST_CASE("Training depends on its seed and not on what is held out, and predict
   CHECK((bytes_of(set, 1) != bytes_of(set, 2)));
 
   const GaitNetwork network = learn(set.learned, 200, 1, no_progress);
-  const PredictionErrors errors = prediction_errors(network, set.held_out);
-  CHECK(errors.network < errors.repeating / 2);
-  CHECK(prediction_errors(learn(set.learned, 1, 1, no_progress), set.held_out).network >
-        2 * errors.network);
+  for (const std::size_t frames : {std::size_t{1}, half_second_frames}) {
+    const auto errors =
+        prediction_errors(network, set.held_out, frames).value_or(PredictionErrors{});
+    CHECK(errors.network < errors.repeating / 2);
+    CHECK(errors.network < errors.filter / 2);
+  }
+  CHECK(!prediction_errors(network, set.held_out, 200));
 }
 
 TEST_CASE("A clip that cannot be learned from is skipped, and the reason is given", "[training]") {

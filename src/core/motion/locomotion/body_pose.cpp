@@ -17,7 +17,7 @@ std::size_t on_side(std::size_t left_joint, std::size_t side) noexcept {
 std::array<glm::dquat, 2> leg_turns(const glm::dvec3& span, const glm::dvec3& knee_axis) noexcept {
   const glm::dquat facing = rotation_between(leftward, knee_axis, upward);
   const glm::dquat aimed = rotation_between(-upward, span) * facing;
-  const double half_bend = std::acos(eased_reach(glm::length(span) / leg_m));
+  const double half_bend = knee_bend(span) / 2;
   return {aimed * glm::angleAxis(-half_bend, leftward),
           aimed * glm::angleAxis(half_bend, leftward)};
 }
@@ -63,6 +63,17 @@ BodyPose BodyPose::mirrored() const noexcept {
       other[angle(1 - side)] = -numbers[angle(side)];
   }
   return other;
+}
+
+BodyPose BodyPose::with_arm_swing(float times) const noexcept {
+  BodyPose pose = *this;
+  for (const auto angle : {arm, elbow}) {  // an arm's first number turns it fore and aft
+    const float more = (times - 1) * (numbers[angle(0)] - numbers[angle(1)]) / 2;
+    pose[angle(0)] += more;
+    pose[angle(1)] -= more;
+  }
+  for (const std::size_t side : {0, 1}) pose[elbow(side)] = std::max(pose[elbow(side)], 0.0F);
+  return pose;
 }
 
 void BodyPose::place_joints(std::span<Capture::Placed> placed) const noexcept {
@@ -122,6 +133,10 @@ double eased_reach(double wanted) noexcept {
   constexpr double exact = 0.985, most = 0.999;
   return wanted <= exact ? wanted
                          : exact + (most - exact) * std::tanh((wanted - exact) / (most - exact));
+}
+
+double knee_bend(const glm::dvec3& span) noexcept {
+  return 2 * std::acos(eased_reach(glm::length(span) / leg_m));
 }
 
 double drop_to_reach(const glm::dvec3& span, double reach) noexcept {

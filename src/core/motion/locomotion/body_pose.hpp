@@ -50,6 +50,8 @@ struct BodyPose {
   glm::dvec3 hip(std::size_t side) const noexcept;
   glm::dvec3 knee_axis(std::size_t side) const noexcept;
   BodyPose mirrored() const noexcept;
+  // Scales how far the arms swing against each other, and keeps how they are carried.
+  BodyPose with_arm_swing(float times) const noexcept;
 
   // Places each joint of the humanoid, on level ground.
   void place_joints(std::span<Capture::Placed> placed) const noexcept;
@@ -77,6 +79,9 @@ double heel_lift(const glm::dvec3& span) noexcept;
 // How far a leg stretches toward a target, both as shares of its length. A knee's angle changes
 // without bound as it straightens, so this only nears 1.
 double eased_reach(double wanted) noexcept;
+
+// From straight, when the ankle is to be `span` from the hip.
+double knee_bend(const glm::dvec3& span) noexcept;
 
 // How far a hip must come down to be within `reach` of an ankle that is `span` away from it.
 double drop_to_reach(const glm::dvec3& span, double reach) noexcept;

@@ -35,6 +35,7 @@ struct LearnedGait {
   Clip figure;  // whose file is the network's
   Ground ground;
   bool locks_feet = true;
+  float arm_swing = 1;  // times the network's
 
   // The rest is there once the file has been read.
   std::shared_ptr<const locomotion::GaitNetwork> network;

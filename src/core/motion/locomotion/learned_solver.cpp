@@ -47,7 +47,7 @@ void LearnedSolver::advance(locomotion::Aim aim, locomotion::Walker::Framing fra
 }
 
 void LearnedSolver::pose(Values& values) noexcept {
-  frame_.pose.place_joints(joints_);
+  frame_.pose.with_arm_swing(gait_.arm_swing).place_joints(joints_);
   clip_.play_frame(joints_, values);
   for (const std::size_t root : gait_.roots)
     std::copy_n(&rig_.rest()[row_id(root, x_row)], 3, &values[row_id(root, x_row)]);
@@ -113,10 +113,12 @@ void LearnedSolver::move_body(Skeleton& skeleton, const Stage& stage,
   double sink = 0;
   for (const std::size_t side : {0, 1}) {
     const glm::dvec3 span = targets[side].ankle - hips - turn * (hip(side) - pivot);
-    targets[side].reach = length * locomotion::eased_reach(glm::length(span) / length);
-    const double drop =
-        locomotion::drop_to_reach(glm::conjugate(stage.turn) * span, targets[side].reach);
-    sink = std::max(sink, frame_.feet[side].locked * std::min(drop, length / 4));
+    const locomotion::Walker::Foot& foot = frame_.feet[side];
+    const double reach = length * locomotion::eased_reach(glm::length(span) / length);
+    const double drop = locomotion::drop_to_reach(glm::conjugate(stage.turn) * span, reach);
+    sink = std::max(sink, foot.locked * std::min(drop, length / 4));
+    targets[side].reach =
+        std::min(reach, length * std::cos((1 - foot.locked) * foot.least_bend / 2));
   }
   hips -= stage.turn * (sink * locomotion::upward);
 

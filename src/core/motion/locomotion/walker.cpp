@@ -57,7 +57,8 @@ Walker::Frame Walker::frame() const noexcept {
     const Foot &from = last.feet[side], &to = next.feet[side];
     now.feet[side] = {glm::mix(from.sole, to.sole, share), std::lerp(from.yaw, to.yaw, share),
                       std::lerp(from.pitch, to.pitch, share),
-                      std::lerp(from.locked, to.locked, share)};
+                      std::lerp(from.locked, to.locked, share),
+                      std::lerp(from.least_bend, to.least_bend, share)};
   }
   return now;
 }
@@ -67,6 +68,7 @@ void Walker::step(const Aim& asked, const Framing& framing) noexcept {
   const BodyPose earlier = state_.last.pose;
   const Frame& last = state_.last = state_.next;
   Frame& next = state_.next;
+  for (const std::size_t side : {0, 1}) ease_knee(side);
   state_.course.advance(aim, network_step_s);
   next.heading = state_.course.heading;
   next.root += network_step_s * velocity_of(state_.course.speed, next.heading);
@@ -145,6 +147,16 @@ glm::dvec3 Walker::leg_span(std::size_t side) const noexcept {
   return yawed(-next.heading) * (ankle - next.root) - next.pose.hip(side);
 }
 
+// A foot in the air may be out of its leg's reach, and the knee would then snap straight and back.
+// So a knee loses only a share of its bend in each frame, and one that trails is kept bent.
+void Walker::ease_knee(std::size_t side) noexcept {
+  constexpr double kept_share = 0.72, trailing_bend = 0.45;
+  const glm::dvec3 span = leg_span(side) + state_.next.sink * upward;
+  double& least = state_.next.feet[side].least_bend;
+  least = std::max(kept_share * std::max(least, knee_bend(span)),
+                   trailing_bend * ramp(span.z, -0.1, -0.3));
+}
+
 // `miss` is how far the foot is from where the network has it. One that is out of place steps when
 // its turn comes, and one that would drag the hips down steps at once. Either lands with the phase.
 void Walker::update_lock(std::size_t side, const Prediction& prediction, double miss) noexcept {
@@ -158,7 +170,10 @@ void Walker::update_lock(std::size_t side, const Prediction& prediction, double 
   bool& must_step = state_.must_step[side];
   must_step |= (has_turn && miss > 0.06) || (foot.locked > 0.5 && (is_left_behind || miss > 0.35));
   must_step &= cycle > 0.1 && cycle < swing_to;
-  const double wanted = must_step || miss > 0.6 ? 0 : ramp(prediction.contacts[side], 0.3, 0.7);
+  // In a sudden turn the network may claim a contact for a foot that it holds high.
+  const double contact = ramp(prediction.contacts[side], 0.3, 0.7) *
+                         ramp(prediction.pose[BodyPose::sole(side) + 1], 0.09, 0.04);
+  const double wanted = must_step || miss > 0.6 ? 0 : contact;
   foot.locked += std::clamp(wanted - foot.locked, -most_change, most_change);
 }
 
@@ -221,7 +236,8 @@ void Walker::archive(StateArchive& state) {
   for (Frame* frame : {&state_.last, &state_.next}) {
     state(frame->root, frame->shown, frame->heading, frame->sink);
     for (float& number : frame->pose.numbers) state(number);
-    for (Foot& foot : frame->feet) state(foot.sole, foot.yaw, foot.pitch, foot.locked);
+    for (Foot& foot : frame->feet)
+      state(foot.sole, foot.yaw, foot.pitch, foot.locked, foot.least_bend);
   }
   for (Trajectory::Point& point : state_.past) state(point.speed, point.heading, point.height);
   if (state.restores()) state_.between = std::clamp(state_.between, 0.0, 1.0);

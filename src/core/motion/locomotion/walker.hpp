@@ -26,7 +26,8 @@ class Walker {
   struct Foot {
     glm::dvec3 sole{0};
     double yaw = 0, pitch = 0;
-    double locked = 1;  // from 0 in the air
+    double locked = 1;      // from 0 in the air
+    double least_bend = 0;  // of its knee, while it is in the air
   };
 
   // Places are from where the walk began.
@@ -66,6 +67,7 @@ class Walker {
   Foot unlocked_foot(const Frame& frame, std::size_t side) const noexcept;
   double cycle_of(std::size_t side) const noexcept;
   glm::dvec3 leg_span(std::size_t side) const noexcept;
+  void ease_knee(std::size_t side) noexcept;
   void update_lock(std::size_t side, const Prediction& prediction, double miss) noexcept;
   void sink_hips() noexcept;
   void move_foot(std::size_t side, const Prediction& prediction) noexcept;

@@ -156,7 +156,8 @@ Ground read_ground(const TomlValue& table, const Rig& rig) {
 std::shared_ptr<const LearnedGait> read_learned_gait(const TomlValue& table, const Rig& rig) {
   LearnedGait gait{.figure = {.file = read_asset_ref(table["network"])},
                    .ground = read_ground(table["ground"], rig),
-                   .locks_feet = table["lock"].boolean().value_or(true)};
+                   .locks_feet = table["lock"].boolean().value_or(true),
+                   .arm_swing = static_cast<float>(table["arm_swing"].number(0, 4).value_or(1))};
   select_figure(table, rig, gait.figure);
   table.reject_key("gait", "a network takes the place of written gaits",
                    "take out one or the other");
