@@ -42,7 +42,7 @@ void fit_network(const Rig& rig, Steer& steer, std::span<const Steer> steers,
     if (has_root && rig.is_in_limb(gait.legs[0].bones.front(), other.bone) &&
         rig.is_in_limb(other.bone, gait.roots.front())) {
       throw Error(gait.figure.file.place, "another steer moves this figure already",
-                  "take that one out, or give each a `figure` of its own");
+                  "take that one out or give each its own `figure`");
     }
   }
   gait.network = std::move(network);

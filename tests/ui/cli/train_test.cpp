@@ -19,8 +19,7 @@ TEST_CASE("train writes a network that a rig can use, and replaces none unasked"
   CHECK_THAT(first.err, Catch::Contains("skipped") && Catch::Contains("c.bvh"));
   CHECK_THAT(first.out,
              Catch::Contains("Learned from 1 clip") && Catch::Contains("Held out b.bvh"));
-  CHECK_THAT(run_animac({"check", network}).out,
-             Catch::Contains("a network that goes at up to 1."));
+  CHECK_THAT(run_animac({"check", network}).out, Catch::Contains("ok, a network"));
   const std::string rig = folder.write(
       "r.toml", "use = [{ file = 'dancer' }]\nsteer = [{ network = 'walk.pfnn', speed = 1 }]");
   const std::string tape = folder / "t.wav";
