@@ -59,7 +59,8 @@ TEST_CASE("A JPEG is refused unless it has the tables that its scans use", "[pic
            segment('\xda', {1, 1, 0, 0, 63, 0}) + "\x3f\xff\xd9";
   };
   CHECK(picture_of(jpeg(steps + codes(0) + codes(0x10))).rgba.at(0) == 0x8080);
-  const std::string too_long = segment('\xc4', '\1' + std::string(16 + 16 * 127, '\x7f'));
+  const std::string too_long =
+      segment('\xc4', std::string(16 + 16 * 127, '\x7f').insert(0, 1, '\1'));
   const std::vector invalid{steps + codes(0), steps + codes(0x10), codes(0) + codes(0x10),
                             steps + codes(0) + codes(0x10) + too_long};
   for (const std::string& tables : invalid)
