@@ -53,14 +53,13 @@ TEST_CASE("A JPEG is refused unless it has the tables that its scans use", "[pic
   const auto codes = [&](char kind) {
     return segment('\xc4', std::string{kind, 1} + std::string(16, '\0'));
   };
-  const std::string steps = segment('\xdb', '\0' + std::string(64, '\1'));
+  const std::string steps = segment('\xdb', std::string(1, '\0').append(64, '\1'));
   const auto jpeg = [&](const std::string& tables) {
     return "\xff\xd8" + segment('\xc0', {8, 0, 1, 0, 1, 1, 1, 0x11, 0}) + tables +
            segment('\xda', {1, 1, 0, 0, 63, 0}) + "\x3f\xff\xd9";
   };
   CHECK(picture_of(jpeg(steps + codes(0) + codes(0x10))).rgba.at(0) == 0x8080);
-  const std::string too_long =
-      segment('\xc4', std::string(16 + 16 * 127, '\x7f').insert(0, 1, '\1'));
+  const std::string too_long = segment('\xc4', std::string(1, '\1').append(16 + 16 * 127, '\x7f'));
   const std::vector invalid{steps + codes(0), steps + codes(0x10), codes(0) + codes(0x10),
                             steps + codes(0) + codes(0x10) + too_long};
   for (const std::string& tables : invalid)
