@@ -7,6 +7,7 @@ namespace animac {
 AutomationTrack::AutomationTrack()
     : blackout_(std::ranges::find(host_parameters(), "beam_blackout", &HostParameter::symbol) -
                 host_parameters().begin()),
+      blacked_out_(host_parameters()[blackout_].high),
       pushed_(host_parameters().size()),
       reached_(pushed_),
       for_frame_(pushed_) {}
@@ -46,8 +47,7 @@ void AutomationTrack::move_to(std::int64_t sample) noexcept {
   }
   while (segments_.waiting() > 0 && at >= segments_.front()->to.sample) segments_.pop();
   std::ranges::copy(reached_, for_frame_.begin());
-  if (for_frame_[bypass_parameter] >= 0.5F)
-    for_frame_[blackout_] = host_parameters()[blackout_].high;
+  if (for_frame_[bypass_parameter] >= 0.5F) for_frame_[blackout_] = blacked_out_;
 }
 
 }  // namespace animac

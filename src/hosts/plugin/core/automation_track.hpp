@@ -27,6 +27,7 @@ class AutomationTrack {
   void push(const Segment& segment) noexcept;
 
   std::size_t blackout_;
+  float blacked_out_;
   Queue<Segment> segments_{32768};  // what does not fit is made up for at the next block's start
   std::vector<float> pushed_, reached_, for_frame_;
 };
