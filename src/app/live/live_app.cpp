@@ -9,6 +9,7 @@
 #include "core/base/message_format.hpp"
 #include "devices/sound/driver_thread.hpp"
 #include "devices/sound/sound_server.hpp"
+#include "platform/realtime.hpp"
 #include "platform/stop_signals.hpp"
 
 namespace animac {
@@ -89,6 +90,8 @@ void LiveApp::open(LoadedConfig loaded) {
   // A dropped connection must not park a real beam.
   if (loaded.plan.device || outage_) ignore_hangup();
   watcher_.reset();
+  // Before the first callback, whose page faults would wait for as long as this takes.
+  if (loaded.plan.device) lock_memory();
   if (host_) {
     host_->change(loaded);
   } else {

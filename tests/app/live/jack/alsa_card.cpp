@@ -2,6 +2,7 @@
 //   pcm.NAME { type test_card  channels N  file PATH }
 // What it plays goes to PATH.RATE as floats. Input N holds N / 8. PATH.in and PATH.out name the
 // thread that serves each direction, and its priority. It is unplugged while PATH.pulled exists.
+// PATH.opened has the status of the process that last opened it, as it was then.
 // With `odd_inputs true`, its inputs have no period size in common with its outputs.
 
 #include <alsa/asoundlib.h>
@@ -121,6 +122,7 @@ SND_PCM_PLUGIN_DEFINE_FUNC(test_card) {
     return -EINVAL;
   }
   if (is_pulled(path)) return -ENODEV;
+  std::ofstream(std::string(path) + ".opened") << std::ifstream("/proc/self/status").rdbuf();
   const bool is_odd =
       stream == SND_PCM_STREAM_CAPTURE && snd_config_search(conf, "odd_inputs", &entry) == 0;
   auto* device = new TestCard{.path = path};

@@ -2,6 +2,7 @@
 
 #include <catch2/catch.hpp>
 #include <csignal>
+#include <fstream>
 #include <iostream>
 
 #include "app/live/jack/pointer_rig.hpp"
@@ -129,6 +130,30 @@ TEST_CASE("ALSA's threads run at priority 40") {
   const Client play = cards.play({"--monitor=speakers", "--input-device=microphone"});
   for (const char* file : {"scope.out", "speakers.out", "microphone.in"})
     CHECK_THAT(cards.thread_of(file), Contains("priority 40"));
+}
+
+TEST_CASE("Memory is locked before the card opens, so that no callback waits for that") {
+  const AlsaCards cards{"scope"};
+  const Client play = cards.play({});
+  REQUIRE(play.says("playing on scope"));
+  REQUIRE(eventually(
+      [&] { return std::filesystem::file_size(cards.folder / "scope.48000") > 200'000; }));
+  const auto field = [](const std::string& file, const std::string& name) {
+    std::ifstream status(file);
+    long number = 0;
+    for (std::string word; status >> word && word != name;) {
+    }
+    status >> number;
+    return number;
+  };
+  const std::string opened = cards.folder / "scope.opened";
+  const long id = field(opened, "Pid:");
+  REQUIRE(id > 0);
+  if (field("/proc/" + std::to_string(id) + "/status", "VmLck:") == 0) {
+    std::cout << "SKIPPED: memory cannot be locked here\n";
+    return;
+  }
+  CHECK(field(opened, "VmLck:") > 0);
 }
 
 TEST_CASE("A pulled ALSA card is not waited for as a server is, and is taken again") {
