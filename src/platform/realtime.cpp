@@ -33,8 +33,12 @@ bool lock_all_future_memory() {
   const bool is_locked = mlockall(MCL_CURRENT | MCL_FUTURE) == 0;
   raised_limit(RLIMIT_MEMLOCK);
 #ifdef __GLIBC__
-  // Holes in a locked heap are never released, so each reload's buffers are kept out of it.
-  if (is_locked) mallopt(M_MMAP_THRESHOLD, 128 << 10);
+  // Holes in a locked heap are never released, so each reload's buffers are kept out of it. Nor can
+  // a thread's own heap shrink, so each thread that loads would keep the most that it ever held.
+  if (is_locked) {
+    mallopt(M_MMAP_THRESHOLD, 128 << 10);
+    mallopt(M_ARENA_MAX, 1);
+  }
 #endif
   return is_locked;
 }
