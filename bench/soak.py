@@ -18,7 +18,6 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from statistics import median
 from typing import IO
 
 import program
@@ -33,6 +32,7 @@ OSC_A_SECOND = 200
 POSES_A_SECOND = 60
 RELOAD_S = 2
 MOST_GROWTH_KB = 1024
+MOST_SWELLING = 1.1  # of resident memory
 OWN_SHARE = 0.5  # of a buffer's time; the rest is for the server and its other clients
 
 
@@ -50,8 +50,9 @@ class Setup:
 @dataclass
 class Run:
     said: str = ""
-    memory_kb: list[int] = field(default_factory=list)  # each second
+    resident_kb: list[int] = field(default_factory=list)  # each second
     handles: list[int] = field(default_factory=list)  # open files and threads, likewise
+    heap_kb: list[int] = field(default_factory=list)  # in use, more often
     osc: int = 0
     poses: int = 0
     saves: int = 0
@@ -120,9 +121,9 @@ def harry(run: Run, play: subprocess.Popen[str], ports: dict[str, tuple[str, int
             if RELOAD_S * (run.saves + 1) < now < seconds - 1:
                 run.saves += 1
                 soak_show.save_show(show, run.saves)
-            if now >= len(run.memory_kb):
+            if now >= len(run.resident_kb):
                 status = (process / "status").read_text(encoding="utf-8")
-                run.memory_kb.append(int(re.findall(r"RssAnon:\s*(\d+)", status)[0]))
+                run.resident_kb.append(int(re.findall(r"RssAnon:\s*(\d+)", status)[0]))
                 run.handles.append(len(os.listdir(process / "fd")) + len(os.listdir(process / "task")))
             time.sleep(max(began + run.osc / OSC_A_SECOND - time.monotonic(), 0))
 
@@ -149,6 +150,7 @@ def perform(folder: Path, seconds: float, setup: Setup) -> Run:
             watch = watching(folder / "watched-control", setup)
             with running([peer, "control"], None, JACK_DEFAULT_SERVER=aside, **watch) as control:
                 harry(run, play, ports, show, seconds)
+                run.heap_kb = [int(word) for word in (folder / "watched.heap").read_text(encoding="utf-8").split()]
                 run.control = [int(word) for word in control.communicate()[0].split()]
             run.flood = [int(word) for word in flood.communicate()[0].split()]
         play.terminate()
@@ -160,22 +162,23 @@ def perform(folder: Path, seconds: float, setup: Setup) -> Run:
 
 
 def check_memory(run: Run) -> tuple[bool, str]:
-    """The first fifth is for warming up. Pieces differ in size, so it goes by the least in each round of the set."""
+    """Pieces differ in size, so it goes by the low values of a fifth of the run, or of a round of the set at least.
 
-    def early_and_late(values: list[int]) -> tuple[float, float]:
-        least = [min(values[end - soak_show.ROUND_S : end]) for end in range(soak_show.ROUND_S, len(values) + 1)]
-        fifth = len(least) // 5
-        return median(least[fifth : 2 * fifth]), median(least[-fifth:])
+    The first fifth is for warming up. Resident memory has the heap's holes too, which come and go.
+    """
+    share = max(0.2, soak_show.ROUND_S / len(run.resident_kb))
 
-    early, late = early_and_late(run.memory_kb)
-    handles = early_and_late(run.handles)
-    step = soak_show.ROUND_S * math.ceil(len(run.memory_kb) / soak_show.ROUND_S / 10)
-    parts = (run.memory_kb[start : start + step] for start in range(0, len(run.memory_kb), step))
-    print("memory, in MB at least:", *(f"{min(part) / 1024:.1f}" for part in parts))
+    def early_and_late(values: list[int], rank: float) -> list[int]:
+        fifth, count = len(values) // 5, round(share * len(values))
+        return [sorted(part)[int(rank * count)] for part in (values[fifth : fifth + count], values[-count:])]
+
+    heap = early_and_late(run.heap_kb, 0.25)  # the least is a rare moment in a reload
+    resident, handles = early_and_late(run.resident_kb, 0), early_and_late(run.handles, 0)
     return (
-        late - early <= MOST_GROWTH_KB and handles[1] <= handles[0],
-        f"memory: {early / 1024:.1f} MB early, {late / 1024:.1f} MB late, {max(run.memory_kb) / 1024:.1f} MB at most;"
-        f" files and threads {handles[0]:g}, then {handles[1]:g}",
+        heap[1] - heap[0] <= MOST_GROWTH_KB and resident[1] <= MOST_SWELLING * resident[0] and handles[1] <= handles[0],
+        f"memory, early and late: {heap[0] / 1024:.1f} and {heap[1] / 1024:.1f} MB of heap in use;"
+        f" {resident[0] / 1024:.0f} and {resident[1] / 1024:.0f} MB resident ({max(run.resident_kb) / 1024:.0f} at most);"
+        f" {handles[0]} and {handles[1]} files and threads",
     )
 
 
@@ -210,8 +213,8 @@ def main() -> int:
     parser.add_argument("--buffer", type=int, help="samples; by default the power of two nearest to 5.3 ms")
     parser.add_argument("--keep", type=Path, help="a new folder in which to leave the show, the take and the logs")
     options = parser.parse_args()
-    if options.minutes < 0.75:
-        parser.error("--minutes must be at least 0.75, to go round the set")
+    if options.minutes < 1.5:
+        parser.error("--minutes must be at least 1.5, to go twice round the set")
     setup = Setup(options.rate, options.channels, options.buffer or 2 ** round(math.log2(BUFFER_S * options.rate)))
     os.environ.update(JACK_NO_AUDIO_RESERVATION="1", JACK_NO_START_SERVER="1")
     if options.keep:

@@ -2,10 +2,12 @@
 // since reading a thread's own time is a system call.
 // At the end it writes what it saw to the file that SOAK_WATCH names, for soak_stalls.py. A
 // callback is a *stall* if it waits, meets a page fault, or lasts for SOAK_LONG_US by the clock.
+// Meanwhile it lists the kilobytes of heap in use, ten times a second, in that name with ".heap".
 
 #include <dlfcn.h>
 #include <jack/jack.h>
 #include <linux/perf_event.h>
+#include <malloc.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
@@ -15,12 +17,14 @@
 #include <array>
 #include <atomic>
 #include <charconv>
+#include <chrono>
 #include <cstdint>
 #include <cstdlib>
 #include <ctime>
 #include <fstream>
 #include <string>
 #include <string_view>
+#include <thread>
 
 namespace {
 
@@ -159,9 +163,15 @@ int timed(jack_nframes_t frames, void* data) {
   return result;
 }
 
+[[noreturn]] void list_heap(const std::string& path) {
+  for (std::ofstream file(path);; std::this_thread::sleep_for(std::chrono::milliseconds(100))) {
+    const struct mallinfo2 heap = mallinfo2();
+    file << (heap.uordblks + heap.hblkhd) / 1024 << '\n' << std::flush;
+  }
+}
+
 struct Clients {
   ~Clients() {
-    const char* path = std::getenv("SOAK_WATCH");
     if (path == nullptr || count == 0) return;
     std::ofstream file(path);
     for (const Watched& client : watched) {
@@ -174,6 +184,7 @@ struct Clients {
     std::ofstream(std::string(path) + ".maps") << std::ifstream("/proc/self/maps").rdbuf();
   }
 
+  const char* path = std::getenv("SOAK_WATCH");
   std::array<Watched, 4> watched;  // the first to open
   std::atomic<std::size_t> count{0};
 } clients;
@@ -186,8 +197,9 @@ extern "C" [[gnu::visibility("default")]] int jack_set_process_callback(
       dlsym(RTLD_NEXT, "jack_set_process_callback"));
   const char* long_us = std::getenv("SOAK_LONG_US");
   const std::size_t place = clients.count++;
-  if (long_us == nullptr || place >= clients.watched.size())
+  if (clients.path == nullptr || long_us == nullptr || place >= clients.watched.size())
     return real(client, process_callback, arg);
+  if (place == 0) std::thread(list_heap, std::string(clients.path) + ".heap").detach();
   Watched& next = clients.watched[place];
   next.callback = process_callback;
   next.data = arg;
