@@ -16,6 +16,7 @@ animac_folder(core/engine USES core/control core/motion core/voice core/scope co
 if(NOT MSVC)
   # Nothing reads the floating-point flags, and without them GCC makes clamps free of branches.
   target_compile_options(animac_core_beam PRIVATE -fno-trapping-math)
+  target_compile_options(animac_core_rig PRIVATE -fno-trapping-math)
   target_compile_options(animac_core_scope PRIVATE -fno-trapping-math)
   target_compile_options(animac_core_voice PRIVATE -fno-trapping-math)
 endif()

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/beam/hot.hpp"
+#include "core/base/hot.hpp"
 
 namespace animac {
 

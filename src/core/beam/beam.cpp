@@ -95,6 +95,7 @@ std::span<const glm::vec2> Beam::unfaded() const noexcept {
 void Beam::start_frame(float length) noexcept {
   frame_length_ = length;
   planner_->start_frame(length);
+  tracer_->set_soft_z(can_blank_);
   if (fader_) fader_->forget();
 }
 
@@ -147,6 +148,7 @@ bool Beam::draw_flat(const Values& values, const FrameTiming& timing,
 float Beam::draw_unmixed(const Values& values, const FrameTiming& timing, const LiveInputs& live,
                          float frame_length) noexcept {
   start_frame(frame_length);
+  tracer_->set_soft_z(true);  // a morph reads it, wired or not
   return draw_picture(values, timing, live) ? light_share_ : 0;
 }
 

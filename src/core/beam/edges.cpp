@@ -2,9 +2,9 @@
 
 #include <glm/geometric.hpp>
 
+#include "core/base/hot.hpp"
 #include "core/base/paced_yield.hpp"
 #include "core/beam/alias_filter.hpp"
-#include "core/beam/hot.hpp"
 
 namespace animac {
 namespace {

@@ -1,7 +1,7 @@
 #include "core/beam/exposure.hpp"
 
+#include "core/base/hot.hpp"
 #include "core/base/paced_yield.hpp"
-#include "core/beam/hot.hpp"
 #include "core/beam/skin/surface.hpp"
 #include "core/beam/spacing.hpp"
 

@@ -1,7 +1,7 @@
 #include "core/beam/hatch.hpp"
 
+#include "core/base/hot.hpp"
 #include "core/base/paced_yield.hpp"
-#include "core/beam/hot.hpp"
 
 namespace animac {
 

@@ -10,9 +10,9 @@
 #include <glm/exponential.hpp>
 #include <glm/vec2.hpp>
 
+#include "core/base/hot.hpp"
 #include "core/base/maths.hpp"
 #include "core/base/paced_yield.hpp"
-#include "core/beam/hot.hpp"
 
 namespace animac {
 namespace {

@@ -4,8 +4,8 @@
 #include <glm/matrix.hpp>
 #include <numbers>
 
+#include "core/base/hot.hpp"
 #include "core/base/maths.hpp"
-#include "core/beam/hot.hpp"
 
 namespace animac {
 namespace {

@@ -137,7 +137,43 @@ HWY_NOINLINE void face_shaped(Rings& rings, std::size_t first, const ProfilePoin
   }
 }
 
+// Fills a vector of rings from `i` with what `take` finds in each of the others' columns. The rings
+// that it passes over are `passed` from those.
+template <class Take>
+HWY_INLINE void copy_columns(Rings& rings, std::size_t i, const Rings& others, int passed,
+                             Take take) {
+  constexpr std::array columns{&Rings::row,    &Rings::width, &Rings::along,    &Rings::radius,
+                               &Rings::swing,  &Rings::lean,  &Rings::half_arc, &Rings::breadth,
+                               &Rings::centre, &Rings::from,  &Rings::to};
+  for (const auto column : columns) store(take(others.*column), rings.*column + i);
+  store(take(others.along + passed), rings.edge_along + i);
+  store(take(others.radius + passed), rings.edge_radius + i);
+}
+
+HWY_INLINE Floats every_second(const float* from) {
+  Floats taken, passed;
+  hn::LoadInterleaved2(Tag(), from, taken, passed);
+  return taken;
+}
+
 }  // namespace
+
+// The last vector of the way out spills into the way back, which then overwrites it.
+void copy_loop_lanes(Rings& rings, const Rings& others, const Rings::Loop loop, Yield yield) {
+  PacedYield paced(yield);
+  for (std::size_t i = 0; i < loop.outs; i += lane_count) {
+    copy_columns(rings, i, others, -1, [&](const float* column) HWY_ATTR {
+      return every_second(column + loop.out + 2 * i);
+    });
+    paced.after(20);
+  }
+  for (std::size_t i = 0; i < loop.backs; i += lane_count) {
+    copy_columns(rings, loop.outs + i, others, 1, [&](const float* column) HWY_ATTR {
+      return hn::Reverse(Tag(), every_second(column + loop.back - 2 * (i + lane_count - 1)));
+    });
+    paced.after(20);
+  }
+}
 
 std::size_t cut_lanes(Rings& rings, std::size_t capacity, const Solid& solid, const Lens& lens,
                       const DrawStyle& style, float spacing) {
@@ -189,22 +225,28 @@ HWY_AFTER_NAMESPACE();
 namespace animac {
 
 HWY_EXPORT(cut_lanes);
+HWY_EXPORT(copy_loop_lanes);
 
-// Each column has room for two vectors more, and starts on a different set of the cache.
+// Each column has room for two vectors before and after it, and starts on a different set of the
+// cache.
 Rings::Rings(std::size_t capacity)
     : capacity_(capacity),
       stride_(((capacity + 31) / 16 | 5) * 16),
-      numbers_(columns * stride_ + 8) {
+      numbers_(16 + columns * stride_ + 8) {
   const std::array<float**, columns> fields{&row,         &width, &along, &radius,   &edge_along,
                                             &edge_radius, &swing, &lean,  &half_arc, &breadth,
                                             &centre,      &from,  &to};
-  float* const first = vector_aligned(numbers_.data());
+  float* const first = vector_aligned(numbers_.data() + 16);
   for (std::size_t i = 0; i < columns; ++i) *fields[i] = first + i * stride_;
 }
 
 void Rings::cut(const Solid& solid, const Lens& lens, const DrawStyle& style,
                 float spacing) noexcept {
   size_ = HWY_DYNAMIC_DISPATCH(cut_lanes)(*this, capacity_, solid, lens, style, spacing);
+}
+
+void Rings::copy_loop(const Rings& others, const Loop& loop, Yield yield) noexcept {
+  HWY_DYNAMIC_DISPATCH(copy_loop_lanes)(*this, others, loop, yield);
 }
 
 }  // namespace animac

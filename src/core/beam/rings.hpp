@@ -26,6 +26,13 @@ class Rings {
       row[column * stride_ + i] = others.row[column * others.stride_ + other];
   }
 
+  // Copies every second one of another's rings: `outs` of them from `out` onward, and then `backs`
+  // from `back` backward. The edge of each is the middle of the ring that was passed over.
+  struct Loop {
+    std::size_t out, outs, back, backs;
+  };
+  void copy_loop(const Rings& others, const Loop& loop, Yield yield) noexcept;
+
   std::size_t size() const noexcept { return size_; }
   ProfilePoint middle(std::size_t i) const noexcept { return {along[i], radius[i]}; }
   ProfilePoint edge(std::size_t i) const noexcept { return {edge_along[i], edge_radius[i]}; }

@@ -3,9 +3,9 @@
 #include <glm/geometric.hpp>
 #include <utility>
 
+#include "core/base/hot.hpp"
 #include "core/base/paced_yield.hpp"
 #include "core/beam/edges.hpp"
-#include "core/beam/hot.hpp"
 #include "core/beam/jump_effort.hpp"
 
 namespace animac {

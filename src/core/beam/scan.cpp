@@ -27,12 +27,12 @@ void Scanner::scan(Hatch& hatch, const Solid& solid, float spacing, const DrawSt
     if (!style.tours()) return add_chain(patch);
     for (std::size_t first = patch.first, end = first + 1; first < patch.end; first = end++) {
       while (end < patch.end && !must_part(patch.rings, end - 1, end)) ++end;
-      add_chain(as_loop({patch.rings, first, end}, yield));
+      add_chain(as_loop({patch.rings, first, end}, style.yield));
     }
   });
 }
 
-SkinPatch Scanner::as_loop(const SkinPatch& patch, PacedYield& yield) noexcept {
+SkinPatch Scanner::as_loop(const SkinPatch& patch, Yield yield) noexcept {
   const Rings& rings = patch.rings;
   const std::size_t size = patch.end - patch.first;
   const auto starts_odd = static_cast<std::size_t>(static_cast<int>(rings.row[patch.first]) & 1);
@@ -40,16 +40,17 @@ SkinPatch Scanner::as_loop(const SkinPatch& patch, PacedYield& yield) noexcept {
   const auto nth = [&](std::size_t n) {
     return patch.first + (n < evens ? starts_odd + 2 * n : 1 - starts_odd + 2 * (size - 1 - n));
   };
-  std::size_t before = nth(size - 1);
-  for (std::size_t n = 0; n <= size; ++n) {
+  loop_.copy_loop(rings, {nth(0), evens, nth(std::min(evens, size - 1)), size - evens}, yield);
+  loop_.copy(size, rings, nth(0));
+
+  // At its two turns the loop passes over no ring, unless it has only one.
+  for (const std::size_t n : {std::size_t{0}, evens, size}) {
+    const std::size_t before = nth((n > 0 ? n : size) - 1);
     const std::size_t ring = nth(n < size ? n : 0);
-    const ProfilePoint half_way = (before + ring) % 2 == 1 ? rings.edge(std::max(before, ring))
-                                                           : rings.middle((before + ring) / 2);
-    loop_.copy(n, rings, ring);
+    const ProfilePoint half_way =
+        before != ring ? rings.edge(std::max(before, ring)) : rings.middle(ring);
     loop_.edge_along[n] = half_way.along;
     loop_.edge_radius[n] = half_way.radius;
-    before = ring;
-    yield.after(8);
   }
   return {loop_, 0, size};
 }

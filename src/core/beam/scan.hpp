@@ -18,7 +18,7 @@ class Scanner {
             Drawing& drawing) noexcept;
 
  private:
-  SkinPatch as_loop(const SkinPatch& patch, PacedYield& yield) noexcept;
+  SkinPatch as_loop(const SkinPatch& patch, Yield yield) noexcept;
 
   PatchPainter painter_;
   Rings loop_;

@@ -5,9 +5,9 @@
 #include <glm/exponential.hpp>
 #include <glm/geometric.hpp>
 
+#include "core/base/hot.hpp"
 #include "core/base/maths.hpp"
 #include "core/base/paced_yield.hpp"
-#include "core/beam/hot.hpp"
 #include "core/beam/skin/surface.hpp"
 #include "core/rig/spine.hpp"
 

@@ -2,9 +2,9 @@
 
 #include <utility>
 
+#include "core/base/hot.hpp"
 #include "core/beam/edges.hpp"
 #include "core/beam/facing.hpp"
-#include "core/beam/hot.hpp"
 #include "core/beam/spacing.hpp"
 
 namespace animac {

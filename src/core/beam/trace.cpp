@@ -242,7 +242,7 @@ void crop(const SampleRange out) {
 
 void trace_lanes(const Drawing& drawing, const Lens& lens, const FrameTiming& timing,
                  const Tracer::Places& places, Samples& samples, ShadePass* shade_pass, bool crops,
-                 Yield yield) {
+                 bool has_soft_z, Yield yield) {
   PacedYield paced(yield);
   bool clipped = shade_pass != nullptr;
   std::size_t done = 0;
@@ -273,7 +273,7 @@ void trace_lanes(const Drawing& drawing, const Lens& lens, const FrameTiming& ti
   trace_jump(drawing.closing_jump(timing.length), drawing.jump_level, lens, up_to(timing.samples));
 
   spread_hops(drawing, lens, timing, samples, yield);
-  soften_edges(drawing, timing, samples.z, yield);
+  if (has_soft_z) soften_edges(drawing, timing, samples.z, yield);
   yield();
   const SampleRange frame(samples, timing, 0, timing.samples);
 #pragma GCC unroll 4
@@ -307,11 +307,12 @@ void Tracer::trace(const Drawing& drawing, const Lens& lens, const FrameTiming& 
                       vector_aligned(angle_.data()), vector_aligned(pace_.data()),
                       vector_aligned(trust_.data())};
   HWY_DYNAMIC_DISPATCH(trace_lanes)(drawing, lens, timing, places, samples, shade_pass, crops,
-                                    yield);
+                                    has_soft_z_, yield);
   if (!drawing.has_hops || shade_pass != nullptr || timing.samples > most_filtered_samples) return;
   FrameTiming later = timing;
   later.first_sample += 0.5F;
-  HWY_DYNAMIC_DISPATCH(trace_lanes)(drawing, lens, later, places, between_, nullptr, crops, yield);
+  HWY_DYNAMIC_DISPATCH(trace_lanes)(drawing, lens, later, places, between_, nullptr, crops, false,
+                                    yield);
   filter_aliases(samples, between_, timing.samples, crops ? 1 : INFINITY);
 }
 

@@ -29,6 +29,9 @@ class Tracer {
   // Also picks the instruction set, so that the audio thread need not ask the system.
   explicit Tracer(std::size_t max_samples);
 
+  // Softening the steps of Z is wasted if nothing reads it.
+  void set_soft_z(bool is_soft) noexcept { has_soft_z_ = is_soft; }
+
   // A shaded drawing needs a shade pass. Effects crop the picture themselves, afterwards.
   void trace(const Drawing& drawing, const Lens& lens, const FrameTiming& timing, Samples& samples,
              ShadePass* shade_pass = nullptr, bool crops = true, Yield yield = {}) noexcept;
@@ -36,6 +39,7 @@ class Tracer {
  private:
   std::vector<float> along_, radius_, angle_, pace_, trust_;
   Samples between_;  // traced half a sample later
+  bool has_soft_z_ = true;
 };
 
 }  // namespace animac

@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "core/beam/hot.hpp"
+#include "core/base/hot.hpp"
 #include "core/beam/rings.hpp"
 #include "core/beam/skin/surface.hpp"
 #include "core/beam/visibility.hpp"

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 
+#include "core/base/hot.hpp"
 #include "core/base/maths.hpp"
 
 namespace animac {
@@ -40,7 +41,8 @@ double apply(double left, double right) noexcept {
 }
 
 template <class Function>
-void run(const double* left, const double* right, double* out, std::size_t size) noexcept {
+ANIMAC_HOT void run(const double* left, const double* right, double* out,
+                    std::size_t size) noexcept {
   for (std::size_t i = 0; i < size; ++i) out[i] = tamed(apply<Function>(left[i], right[i]));
 }
 

@@ -1,5 +1,6 @@
 #include "core/scope/spot_meter.hpp"
 
+#include "core/base/hot.hpp"
 #include "core/scope/corrections.hpp"
 #include "core/scope/spot_grid.hpp"
 
@@ -13,10 +14,14 @@ constexpr std::size_t tiles_margin = tiles_side + 1;
 
 // The squares that reach a place along one axis, and how much of its light each takes.
 struct Footprint {
-  explicit Footprint(float place) noexcept : first(static_cast<std::size_t>(place) - 3) {
-    shares.fill(1);
-    shares.back() = place - static_cast<float>(static_cast<int>(place));
-    shares.front() = 1 - shares.back();
+  explicit Footprint(float place) noexcept
+      : first(static_cast<std::size_t>(static_cast<int>(place)) - 3) {
+    // Set one by one, they would be read back too soon.
+    static constexpr std::array<float, square_steps> bases{1, 1, 1, 1, 1, 1, 1, 0};
+    static constexpr std::array<float, square_steps> slopes{-1, 0, 0, 0, 0, 0, 0, 1};
+    const float fraction = place - static_cast<float>(static_cast<int>(place));
+#pragma GCC unroll 1  // unrolled first, it would not be vectorised
+    for (std::size_t i = 0; i < square_steps; ++i) shares[i] = bases[i] + slopes[i] * fraction;
   }
 
   std::size_t first;
@@ -94,7 +99,7 @@ std::span<SpotMeter::Load> SpotMeter::find_suspects(const Path& path, std::int32
   return std::span(loads_).first(count);
 }
 
-void SpotMeter::weigh(std::span<Load> loads, PacedYield& yield) noexcept {
+ANIMAC_HOT void SpotMeter::weigh(std::span<Load> loads, PacedYield& yield) noexcept {
   // Gives each row of the squares that reach a sample, with their shares of it.
   const auto for_rows = [&](const Load& load, auto visit) {
     yield.after(15);

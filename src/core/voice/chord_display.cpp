@@ -5,8 +5,8 @@
 #include <tuple>
 #include <utility>
 
+#include "core/base/hot.hpp"
 #include "core/base/paced_yield.hpp"
-#include "core/beam/hot.hpp"
 
 namespace animac {
 namespace {

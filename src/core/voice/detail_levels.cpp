@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "core/beam/hot.hpp"
+#include "core/base/hot.hpp"
 #include "core/voice/voice_bank.hpp"
 
 namespace animac {

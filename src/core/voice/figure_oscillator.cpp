@@ -1,6 +1,6 @@
 #include "core/voice/figure_oscillator.hpp"
 
-#include "core/beam/hot.hpp"
+#include "core/base/hot.hpp"
 
 namespace animac {
 namespace {

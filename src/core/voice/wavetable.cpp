@@ -4,9 +4,9 @@
 #include <bit>
 #include <cstring>
 
+#include "core/base/hot.hpp"
 #include "core/base/maths.hpp"
 #include "core/base/paced_yield.hpp"
-#include "core/beam/hot.hpp"
 
 namespace animac {
 

@@ -1,9 +1,9 @@
 #include "core/beam/depth/display_motion.hpp"
 
+#include "core/base/hot.hpp"
 #include "core/base/paced_yield.hpp"
 #include "core/beam/depth/common.hpp"
 #include "core/beam/heading.hpp"
-#include "core/beam/hot.hpp"
 
 namespace animac {
 namespace {

@@ -1,8 +1,8 @@
 #include "core/beam/depth/stereo.hpp"
 
+#include "core/base/hot.hpp"
 #include "core/base/paced_yield.hpp"
 #include "core/beam/depth/common.hpp"
-#include "core/beam/hot.hpp"
 #include "core/rig/colour.hpp"
 
 namespace animac {

@@ -1,7 +1,7 @@
 #include "core/beam/depth/sweep.hpp"
 
+#include "core/base/hot.hpp"
 #include "core/beam/depth/common.hpp"
-#include "core/beam/hot.hpp"
 
 namespace animac {
 namespace {

@@ -1,7 +1,7 @@
 #include "core/beam/depth/sweep_pass.hpp"
 
+#include "core/base/hot.hpp"
 #include "core/base/maths.hpp"
-#include "core/beam/hot.hpp"
 
 namespace animac {
 namespace {

@@ -1,5 +1,5 @@
+#include "core/base/hot.hpp"
 #include "core/beam/effects/pass.hpp"
-#include "core/beam/hot.hpp"
 
 namespace animac::effects {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <utility>
 
+#include "core/base/hot.hpp"
 #include "core/beam/depth/common.hpp"
 #include "core/beam/effects/crop.hpp"
-#include "core/beam/hot.hpp"
 
 namespace animac::effects {
 namespace {

@@ -1,6 +1,6 @@
 #include "core/beam/effects/crop.hpp"
 
-#include "core/beam/hot.hpp"
+#include "core/base/hot.hpp"
 #include "core/beam/trace.hpp"
 
 namespace animac::effects {

@@ -1,7 +1,7 @@
 #include <utility>
 
+#include "core/base/hot.hpp"
 #include "core/beam/effects/crop.hpp"
-#include "core/beam/hot.hpp"
 
 namespace animac::effects {
 namespace {

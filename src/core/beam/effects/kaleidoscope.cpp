@@ -1,6 +1,6 @@
+#include "core/base/hot.hpp"
 #include "core/beam/effects/crop.hpp"
 #include "core/beam/effects/sharing.hpp"
-#include "core/beam/hot.hpp"
 
 namespace animac::effects {
 namespace {

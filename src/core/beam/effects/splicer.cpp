@@ -2,8 +2,8 @@
 
 #include <glm/common.hpp>
 
+#include "core/base/hot.hpp"
 #include "core/base/maths.hpp"
-#include "core/beam/hot.hpp"
 #include "core/beam/jump_effort.hpp"
 
 namespace animac::effects {

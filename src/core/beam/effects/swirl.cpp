@@ -1,6 +1,6 @@
+#include "core/base/hot.hpp"
 #include "core/beam/effects/pass.hpp"
 #include "core/beam/heading.hpp"
-#include "core/beam/hot.hpp"
 
 namespace animac::effects {
 namespace {

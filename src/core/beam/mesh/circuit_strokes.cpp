@@ -1,6 +1,6 @@
 #include "core/beam/mesh/circuit_strokes.hpp"
 
-#include "core/beam/hot.hpp"
+#include "core/base/hot.hpp"
 #include "core/beam/spacing.hpp"
 
 namespace animac {

@@ -1,6 +1,6 @@
 #include "core/beam/mesh/line_clipper.hpp"
 
-#include "core/beam/hot.hpp"
+#include "core/base/hot.hpp"
 #include "core/beam/skin/surface.hpp"
 
 namespace animac {

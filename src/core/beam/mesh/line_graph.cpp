@@ -2,7 +2,7 @@
 
 #include <glm/common.hpp>
 
-#include "core/beam/hot.hpp"
+#include "core/base/hot.hpp"
 
 namespace animac {
 

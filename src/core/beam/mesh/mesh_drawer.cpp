@@ -3,7 +3,7 @@
 #include <cstring>
 #include <glm/common.hpp>
 
-#include "core/beam/hot.hpp"
+#include "core/base/hot.hpp"
 
 namespace animac {
 namespace {

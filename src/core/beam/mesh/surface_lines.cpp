@@ -1,6 +1,6 @@
 #include "core/beam/mesh/surface_lines.hpp"
 
-#include "core/beam/hot.hpp"
+#include "core/base/hot.hpp"
 
 namespace animac {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <glm/geometric.hpp>
 
+#include "core/base/hot.hpp"
 #include "core/beam/facing.hpp"
-#include "core/beam/hot.hpp"
 #include "core/beam/skin/ribs.hpp"
 #include "core/beam/spacing.hpp"
 

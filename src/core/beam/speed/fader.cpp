@@ -5,8 +5,8 @@
 #include <glm/geometric.hpp>
 #include <glm/matrix.hpp>
 
+#include "core/base/hot.hpp"
 #include "core/base/maths.hpp"
-#include "core/beam/hot.hpp"
 
 namespace animac {
 namespace {

@@ -3,8 +3,8 @@
 #include <glm/common.hpp>
 #include <utility>
 
+#include "core/base/hot.hpp"
 #include "core/base/maths.hpp"
-#include "core/beam/hot.hpp"
 #include "core/beam/skin/surface.hpp"
 #include "core/beam/speed/line_times.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <glm/geometric.hpp>
 
-#include "core/beam/hot.hpp"
+#include "core/base/hot.hpp"
 #include "core/beam/probe.hpp"
 
 namespace animac::tour {
