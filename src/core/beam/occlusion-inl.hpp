@@ -15,23 +15,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace animac::HWY_NAMESPACE {
 
-// Points in view space.
-struct Points {
-  Floats x, y, z;
-};
-
-// Here `n` counts vectors of probes.
-HWY_INLINE Points load_points(const Probes& probes, std::size_t n) {
-  const std::size_t i = n * lane_count;
-  return {load(&probes.x[i]), load(&probes.y[i]), load(&probes.z[i])};
-}
-
-HWY_INLINE void store_points(const Points& points, Probes& probes, std::size_t n) {
-  store(points.x, &probes.x[n * lane_count]);
-  store(points.y, &probes.y[n * lane_count]);
-  store(points.z, &probes.z[n * lane_count]);
-}
-
 HWY_INLINE Floats measure(const Points& points, const glm::vec3& axis, float origin) {
   return hn::MulAdd(points.z, all(axis.z),
                     hn::MulAdd(points.y, all(axis.y), polynomial(points.x, origin, axis.x)));
@@ -138,14 +121,13 @@ static HWY_NOINLINE void occlude_in_shadow(Probes& probes, const Occluder& occlu
 
 static HWY_NOINLINE void occlude_by_marching(Probes& probes, const Occluder& occluder, float margin,
                                              const Lens lens) {
+  Marcher marcher(probes, *occluder.solid, margin, lens);
   for (std::size_t n = occluder.first_vector; n < occluder.end_vector; ++n) {
-    const auto [x, y, z] = load_points(probes, n);
-    const Mask wanted = mask_of(probes.lanes_seen[n]) & is_within(*occluder.shadow, {x, y, z});
-    if (!any(wanted)) continue;
-    probes.lanes_seen[n] &=
-        ~bits_of(rays_meet_shaped(*occluder.solid, margin, x, y, z, lens, wanted));
-    probes.yield.after(600);
+    const Mask wanted =
+        mask_of(probes.lanes_seen[n]) & is_within(*occluder.shadow, load_points(probes, n));
+    if (any(wanted)) marcher.cast(n, wanted);
   }
+  marcher.finish();
 }
 
 // Each ray looks in its own cell of the grid, so these go one by one.

@@ -100,6 +100,12 @@ HWY_INLINE void narrow(Occluder& occluder, const Solid& solid, const RingLanes* 
   }
 }
 
+HWY_INLINE Points in_plane(const Points& centre, const Points& u, const Points& v, Floats on_u,
+                           Floats on_v) {
+  return {centre.x + on_u * u.x + on_v * v.x, centre.y + on_u * u.y + on_v * v.y,
+          centre.z + on_u * u.z + on_v * v.z};
+}
+
 // Each probe is the one before, turned by a step.
 HWY_INLINE void place_plain(Probes& probes, const RingLanes& rings, std::size_t first,
                             std::size_t end, const Solid& solid) {
@@ -114,25 +120,29 @@ HWY_INLINE void place_plain(Probes& probes, const RingLanes& rings, std::size_t 
                       polynomial(rings.along, solid.start.y, solid.d.y),
                       polynomial(rings.along, solid.start.z, solid.d.z)};
   for (std::size_t n = first; n < end; ++n) {
-    store_points({centre.x + on_u * u.x + on_v * v.x, centre.y + on_u * u.y + on_v * v.y,
-                  centre.z + on_u * u.z + on_v * v.z},
-                 probes, n);
+    store_points(in_plane(centre, u, v, on_u, on_v), probes, n);
     rotate(step.cos, step.sin, on_u, on_v);
   }
   std::fill_n(probes.lanes_seen.begin(), RingSight::most_steps + 2, bits_of(rings.faces_eye));
 }
 
-HWY_INLINE void place_shaped(Probes& probes, const RingLanes& rings, std::size_t end,
-                             const Solid& solid) {
+// All of a ring's probes share its rib.
+static HWY_NOINLINE void place_shaped(Probes& probes, const RingLanes& rings, std::size_t end,
+                                      const Solid& solid) {
+  const Floats s = solid.surface->per_length * rings.along;
+  Points centre, u, v;
+  from_rib<true>(solid, s, all(0), rings.along, all(0), centre.x, centre.y, centre.z);
+  from_rib<false>(solid, s, all(1), all(0), all(0), u.x, u.y, u.z);
+  from_rib<false>(solid, s, all(0), all(0), all(1), v.x, v.y, v.z);
   Floats step = all(0);
   for (std::size_t n = 0; n < end; ++n, step = step + 1) {
-    store(rings.along, &probes.along[n * lane_count]);
-    store(rings.radius, &probes.radius[n * lane_count]);
-    store(rings.from + step * rings.turn, &probes.angle[n * lane_count]);
+    Floats on_u, on_v;
+    place_on_rib(solid, s, rings.radius, rings.from + step * rings.turn, on_u, on_v);
+    store_points(in_plane(centre, u, v, on_u, on_v), probes, n);
     probes.lanes_seen[n] =
         static_cast<std::uint8_t>(bits_of(rings.faces_eye & (step <= rings.steps)));
+    probes.yield.after(40);
   }
-  locate_shaped(probes, end, solid);
 }
 
 // From a byte of rings for each probe, to a word of probes for each ring. `word` is 0 or 1.

@@ -243,6 +243,61 @@ TEST_CASE("The vector painter agrees with its scalar twin", "[beam]") {
   });
 }
 
+TEST_CASE("A loop goes out on every second ring, and back on the others", "[beam]") {
+  constexpr std::size_t count = 37;
+  Rings rings(count);
+  for (std::size_t i = 0; i < count; ++i) rings.row[i] = rings.along[i] = static_cast<float>(i);
+  on_every_instruction_set([&] {
+    Rings loop(count);
+    loop.copy_loop(rings, {.out = 0, .outs = 19, .back = 35, .backs = 18}, {});
+    int wrong = 0;
+    for (std::size_t n = 1; n < count; ++n) {
+      const auto row = static_cast<float>(n < 19 ? 2 * n : 73 - 2 * n);
+      const float passed = n < 19 ? row - 1 : row + 1;
+      wrong += loop.row[n] == row && loop.edge_along[n] == passed ? 0 : 1;
+    }
+    CHECK(wrong == 0);
+  });
+}
+
+TEST_CASE("A marched ray's result does not depend on the rays that are cast with it", "[beam]") {
+  constexpr std::size_t count = 701;
+  const Rig rig = shipped(GENERATE("face", "serpent")).rig;
+  const FrameTiming timing{.length = 1000, .samples = 1000};
+  Planner planner(rig, timing.samples, true);
+  planner.plan(rig.rest(), DrawStyle(rig.rest(), timing, true, true), timing.length, {});
+  const Solid& solid = planner.scene().solids()[0];
+  const ShadowVolume everywhere;
+  std::array<Occluder, 1> itself{{{&solid, &everywhere}}};
+
+  std::mt19937 random(1);
+  std::uniform_real_distribution<float> share;
+  Probes together, alone;
+  together.own_margin = alone.own_margin = 0.005F;
+  for (std::size_t i = 0; i < count; ++i) {
+    const Facet& facet = solid.side()[random() % solid.side().size()];
+    const ProfilePoint place = facet.at(share(random) * facet.length);
+    together.along[i] = place.along;
+    together.radius[i] = place.radius;
+    together.angle[i] = two_pi * share(random);
+  }
+  on_every_instruction_set([&] {
+    probe(together, count, solid, itself, planner.scene().lens());
+    std::size_t hidden = 0;
+    int differing = 0;
+    for (std::size_t i = 0; i < count; ++i) {
+      for (const auto column : {&Probes::along, &Probes::radius, &Probes::angle})
+        (alone.*column)[0] = (together.*column)[i];
+      probe(alone, 1, solid, itself, planner.scene().lens());
+      hidden += alone.is_seen(0) ? 0 : 1;
+      differing += alone.is_seen(0) != together.is_seen(i) ? 1 : 0;
+    }
+    CHECK(hidden > count / 3);  // about half face away
+    CHECK(hidden < 3 * count / 4);
+    CHECK(differing <= 1);  // a ray that grazes it may round either way
+  });
+}
+
 TEST_CASE("A gate gives the near side's share of the light, however quick the turn", "[beam]") {
   constexpr int steps = 360;
   float worst = 0;

@@ -46,10 +46,14 @@ HWY_INLINE void unwarp(std::span<const Warp> warps, Floats& x, Floats& y) {
 }
 
 // A picture's middle lies on the bone's own v, and it reads the right way round from outside.
+HWY_INLINE Floats across_picture(Floats own_angle) {
+  const Floats x = polynomial(own_angle, 0.75F, -1 / two_pi);
+  return hn::Sub(x, hn::Floor(x));
+}
+
 HWY_INLINE void place_in_picture(const Surface& surface, Floats s, Floats own_angle, Floats& x,
                                  Floats& y) {
-  x = polynomial(own_angle, 0.75F, -1 / two_pi);
-  x = hn::Sub(x, hn::Floor(x));
+  x = across_picture(own_angle);
   y = s;
   unwarp(surface.warps, x, y);
 }
@@ -103,15 +107,20 @@ HWY_INLINE Floats folded(const Surface& surface, Floats s, Floats own_angle) {
 }
 
 // The skin's distance from the bone, as a fraction of the profile's. If it is shaped, never over 1.
-HWY_INLINE Floats thickness(const Surface& surface, Floats s, Floats own_angle) {
+// `x` and `y` are that place in its picture, if it has one.
+HWY_INLINE Floats thickness(const Surface& surface, Floats s, Floats own_angle, Floats x,
+                            Floats y) {
   Floats share = all(1);
-  if (surface.relief > 0) {
-    Floats x, y;
-    place_in_picture(surface, s, own_angle, x, y);
+  if (surface.relief > 0)
     share = polynomial(grey_at(surface.thickness, x, y), surface.at_black, surface.by_grey);
-  }
   if (surface.is_creased()) share = hn::NegMulAdd(share, folded(surface, s, own_angle), share);
   return share;
+}
+
+HWY_INLINE Floats thickness(const Surface& surface, Floats s, Floats own_angle) {
+  Floats x = all(0), y = x;
+  if (surface.relief > 0) place_in_picture(surface, s, own_angle, x, y);
+  return thickness(surface, s, own_angle, x, y);
 }
 
 HWY_INLINE Floats turn_at(const Surface& surface, Floats s) {
@@ -161,13 +170,12 @@ HWY_INLINE void from_rib(const Solid& solid, Floats s, Floats on_u, Floats on_d,
   z = part(2);
 }
 
-// Solid::point, for one that is shaped.
-HWY_INLINE void shaped_point(const Solid& solid, Floats along, Floats radius, Floats angle,
-                             Floats& x, Floats& y, Floats& z) {
+// Where a shaped solid's point lies in its cross-section.
+HWY_INLINE void place_on_rib(const Solid& solid, Floats s, Floats radius, Floats angle,
+                             Floats& on_u, Floats& on_v) {
   const Surface& surface = *solid.surface;
-  const Floats s = hn::Mul(along, all(surface.per_length));
-  Floats on_u = radius;
-  Floats on_v = angle;
+  on_u = radius;
+  on_v = angle;
   if (!surface.is_sheet) {
     const Floats own_angle = hn::Sub(angle, turn_at(surface, s));
     resolve(hn::Mul(radius, thickness(surface, s, own_angle)), own_angle, on_u, on_v);
@@ -177,6 +185,14 @@ HWY_INLINE void shaped_point(const Solid& solid, Floats along, Floats radius, Fl
   Floats cos, sin;
   resolve_turn(solid, s, cos, sin);
   rotate(cos, sin, on_u, on_v);
+}
+
+// Solid::point, for one that is shaped.
+HWY_INLINE void shaped_point(const Solid& solid, Floats along, Floats radius, Floats angle,
+                             Floats& x, Floats& y, Floats& z) {
+  const Floats s = hn::Mul(along, all(solid.surface->per_length));
+  Floats on_u, on_v;
+  place_on_rib(solid, s, radius, angle, on_u, on_v);
   from_rib<true>(solid, s, on_u, along, on_v, x, y, z);
 }
 

@@ -78,6 +78,13 @@ struct Surface {
   bool is_round() const noexcept { return wide == deep; }
   bool is_creased() const noexcept { return creases[0].depth > 0 || creases[1].depth > 0; }
   bool is_rough() const noexcept { return relief > 0 || is_creased(); }
+
+  // A little under the least that its thickness can be, if it is rough.
+  float least_thickness() const noexcept {
+    if (!is_rough()) return 1;
+    const float by_picture = relief > 0 ? at_black + by_grey * thickness.darkest : 1;
+    return 0.999F * by_picture * (1 - std::max(creases[0].depth, creases[1].depth));
+  }
 };
 
 }  // namespace animac
