@@ -46,7 +46,8 @@ ANIMAC_HOT void Hatch::keep_visible(std::span<const VisibleSpan> spans, Yield yi
       } else {
         lines_.push_back({ring, last, angle_at(span->from), angle_at(span->to)});
       }
-    } while (++span != spans.end() && span->arc == ring);
+      ++span;
+    } while (span != spans.end() && span->arc == ring);
 
     const std::span<Line> here(first, lines_.end());
     if (here.empty()) return;

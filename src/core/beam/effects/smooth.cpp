@@ -7,7 +7,7 @@ namespace {
 // One pole, in its steady state on a closed drawing. It goes two points at a time, since each step
 // must wait for the last.
 template <class Points>
-void low_pass(Points start, std::size_t size, float pole, Yield yield) noexcept {
+void low_pass(const Points& start, std::size_t size, float pole, Yield yield) noexcept {
   const auto point = [start](std::size_t i) -> glm::vec4& {
     return start[static_cast<std::ptrdiff_t>(i)];
   };
