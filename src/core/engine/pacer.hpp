@@ -21,8 +21,8 @@ class Pacer final : public Yield::Scheduler {
   // Has the processor compute as many interleaved samples as fit, or fewer, and gives the number.
   using Step = std::function<std::size_t(std::span<float>)>;
 
-  // [stopped] `processor` outlives it. Unless this has been settled before it goes, the processor
-  // may be left halfway through a frame, and can then only be destroyed.
+  // [stopped] `processor` outlives it. A frame yields to the pacer that it began with. So
+  // before this goes, settle it and prepare or restart the processor, or else never use that again.
   Pacer(Processor& processor, Clock clock, Step step);
   ~Pacer();
 

@@ -77,8 +77,11 @@ void RenderAhead::adjust_lead(double samples) noexcept {
     lead_ = std::min(lead_, before + may_gain_);
     may_gain_ -= lead_ - before;
   }
-  // A dearer program waits for a frame that has all of its lead.
-  if (wants_more && work.coming_s > work.playing_s) processor_.hold_offers_until(horizon());
+  // A dearer program waits for a frame that has all of its lead. Only once, since the lead may
+  // never settle.
+  const bool is_new = std::exchange(coming_s_, work.coming_s) != work.coming_s;
+  if (is_new && wants_more && work.coming_s > work.playing_s)
+    processor_.hold_offers_until(horizon());
   may_gain_ = std::min(may_gain_ + input_recovery * samples, spare_input_s * setup.rate_hz);
 }
 

@@ -50,6 +50,7 @@ class RenderAhead final : public AudioSource {
   // The audio thread's.
   double model_s_ = 0;
   double measured_s_ = 0;  // the highest typical cost of late, for that model
+  double coming_s_ = 0;    // as of the last callback
   // In samples.
   double buffer_ = 0;  // the longest of late
   double lead_ = 0;

@@ -10,13 +10,16 @@ constexpr double least_span_s = 0.15;  // over less, buffer jitter would swamp t
 
 double longest_wait_s(int per_beat) noexcept { return 0.25 + 2.5 / per_beat; }
 
+// How far the beat has come, this long after it began to close a gap to a steady line.
+double beats_along(double since_s, double beats_per_s, double gap_beats) noexcept {
+  return beats_per_s * since_s - gap_beats * decay(std::max(since_s, 0.0), catch_up_s);
+}
+
 }  // namespace
 
 double Tempo::beats_at(double time_s) const noexcept {
   if (!beat_position_.running) return beat_position_.beats;
-  const double since_s = time_s - line_s_;
-  const double beats =
-      line_beats_ + beats_per_s_ * since_s - gap_beats_ * decay(std::max(since_s, 0.0), catch_up_s);
+  const double beats = line_beats_ + beats_along(time_s - line_s_, beats_per_s_, gap_beats_);
   return std::max(beats, beat_position_.beats);
 }
 
@@ -45,7 +48,8 @@ double Tempo::fit(double time_s) noexcept {
 }
 
 void Tempo::pulse(double time_s, int per_beat, SyncSource source) noexcept {
-  const double before = beats_at(time_s);
+  // Not `beats_at`, which never goes back: with a lead, a pulse may be older than the last frame.
+  const double before = line_beats_ + beats_along(time_s - line_s_, beats_per_s_, gap_beats_);
   beat_position_.source = source;
   source_until_s_ = time_s + longest_wait_s(per_beat);
   if (per_beat != per_beat_ || std::abs(time_s - pulses_s_[0]) > longest_wait_s(per_beat))
