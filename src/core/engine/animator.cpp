@@ -195,7 +195,7 @@ void Animator::inherit_motion(Animator& old, const StateMigration& migration) no
                              migration.change == ProgramChangeKind::edit);
 }
 
-void Animator::advance(Animator* leaving, float progress) noexcept ANIMAC_NONBLOCKING {
+void Animator::advance(Animator* leaving, float progress, Yield yield) noexcept ANIMAC_NONBLOCKING {
   close_frame();
   const double step_s = frame_.end_s - frame_.start_s;
   ++frame_.number;
@@ -206,7 +206,7 @@ void Animator::advance(Animator* leaving, float progress) noexcept ANIMAC_NONBLO
       tape_ ? tape_->begin_frame(frame_.start_s, true) : std::nullopt;
   read_audio(step_s, leaving);
   if (bodies_) bodies_->advance(step_s);
-  latch(step_s);
+  latch(step_s, yield);
   own_refresh_hz_ = frame_.values[param_id("clock.refresh")];
   if (leaving != nullptr && !tape_) glide_from(*leaving, progress);
   end_frame(frame_span);
@@ -224,8 +224,8 @@ void Animator::finish_frame() noexcept {
 }
 
 // With a tape the oscillators follow the tape's time, so that their phase is the same on every
-// pass.
-void Animator::latch(double step_s) noexcept {
+// pass. Only the solvers yield, since a pacer reads the voice's values and the refresh meanwhile.
+void Animator::latch(double step_s, Yield yield) noexcept {
   Values& values = frame_.values;
   const double time_s =
       tape_ && !ports_.deck->setup().from_input ? tape_->time_s() : frame_.start_s;
@@ -270,12 +270,12 @@ void Animator::latch(double step_s) noexcept {
   notes_->add_to(values);
   if (!tape_)
     return motion_stack_.solve(moved_s, bodies_ ? bodies_->solver_weights() : SolverWeights(),
-                               values);
+                               values, yield);
 
   TapeMixer& mixer = tape_->mixer();
   mixer.play(values, controller_values_, control_engine_.overrides(), step_s);
   if (bodies_) bodies_->play_over_tape(values);
-  motion_stack_.solve(moved_s, mixer.solver_weights(), values);
+  motion_stack_.solve(moved_s, mixer.solver_weights(), values, yield);
   mixer.accept(values);
 }
 

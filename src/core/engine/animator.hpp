@@ -45,12 +45,12 @@ class Animator {
   void take_state_from(Animator& old, const StateMigration& migration) noexcept ANIMAC_NONBLOCKING;
 
   // Latches the next frame's values.
-  void advance() noexcept ANIMAC_NONBLOCKING { advance(nullptr, 1); }
+  void advance() noexcept ANIMAC_NONBLOCKING { advance(nullptr, 1, {}); }
 
   // In a transition, the piece that is arriving keeps the time and runs the show's ports. It
   // advances first, and passes the show's sound on to the other, which then follows it.
-  void advance(Animator* leaving, float progress) noexcept ANIMAC_NONBLOCKING;
-  void advance_behind(const Animator& arriving) noexcept ANIMAC_NONBLOCKING;
+  void advance(Animator* leaving, float progress, Yield yield) noexcept ANIMAC_NONBLOCKING;
+  void advance_behind(const Animator& arriving, Yield yield) noexcept ANIMAC_NONBLOCKING;
   void set_leaving(bool is_leaving) noexcept;
   bool shares_notes_with(const Animator& other) const noexcept {
     return ports_.sequence == other.ports_.sequence && ports_.deck == other.ports_.deck;
@@ -124,7 +124,7 @@ class Animator {
   NoteSignals note_signals() const noexcept;
   void start_notes() noexcept;
   void write_slots() noexcept;
-  void latch(double step_s) noexcept;
+  void latch(double step_s, Yield yield) noexcept;
   void end_frame(const std::optional<FrameSpan>& frame_span) noexcept;
 
   const Program& program_;

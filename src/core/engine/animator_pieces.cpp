@@ -93,7 +93,7 @@ void Animator::set_leaving(bool is_leaving) noexcept {
   if (tape_ && !has_own_tape()) tape_->mixer().set_leaving(is_leaving);
 }
 
-void Animator::advance_behind(const Animator& arriving) noexcept ANIMAC_NONBLOCKING {
+void Animator::advance_behind(const Animator& arriving, Yield yield) noexcept ANIMAC_NONBLOCKING {
   constexpr ParamId refresh = param_id("clock.refresh");
   close_frame();
   const double step_s = frame_.end_s - frame_.start_s;
@@ -109,7 +109,7 @@ void Animator::advance_behind(const Animator& arriving) noexcept ANIMAC_NONBLOCK
     tape_->follow_deck();
   }
   read_own_audio(step_s);
-  latch(step_s);
+  latch(step_s, yield);
   own_refresh_hz_ = std::exchange(frame_.values[refresh], arriving.frame_.values[refresh]);
   finish_frame();
 }

@@ -1,5 +1,6 @@
 #include "core/engine/lead.hpp"
 
+#include "core/beam/speed/speed_shader.hpp"
 #include "core/rig/formula.hpp"
 #include "core/rig/solid_mesh.hpp"
 
@@ -9,18 +10,31 @@ namespace {
 // For a desktop core with cold caches. `bench/run callback` prints the model beside what it finds.
 namespace frame_costs {
 
-constexpr double sample_s = 10e-9;
-constexpr double textured_sample_s = 40e-9;
+// For each sample that is traced.
+constexpr double plain_sample_s = 10e-9;
+constexpr double lit_sample_s = 20e-9;
+constexpr double textured_sample_s = 65e-9;
+
 constexpr std::size_t large_bones = 20;  // more are smaller, and have fewer lines each
 constexpr double large_bone_s = 8.5e-6;
 constexpr double small_bone_s = 1.2e-6;
-constexpr std::size_t large_deformed_bones = 2;  // bent, or in relief
-constexpr double deformed_sample_s = 200e-9;     // for each of those
-constexpr float least_deformed_r = 0.04F;        // a thinner one is little more than a line
-constexpr double meshes_s = 700e-6;
-constexpr double triangle_s = 0.07e-6;
+constexpr double profile_point_s = 4e-6;  // in a bone of this radius, and far less in a thin one
+constexpr float widest_r = 0.45F;
+constexpr double most_profile_points = 32;
 constexpr double line_point_s = 30e-9;
-constexpr double no_z_factor = 1.4;  // on all but meshes and deformed bones
+constexpr double no_z_factor = 1.4;  // on all of those
+
+// Rays march through deformed skin. Their number goes with that of the lines, which is the root of
+// the samples'. More bones than these share the screen.
+constexpr double relief_s = 35e-6;
+constexpr double most_in_relief = 2;
+constexpr double bend_s = 7e-6;
+constexpr double most_bent = 12;
+constexpr float least_deformed_r = 0.04F;  // a thinner one is little more than a line
+
+constexpr double meshes_s = 750e-6;
+constexpr double triangle_s = 0.04e-6;
+constexpr double mesh_sample_s = 100e-9;
 
 constexpr double effect_sample_s = 10e-9;
 constexpr double formula_sample_s = 0.6e-9;  // for each unit of a function's cost
@@ -47,39 +61,64 @@ double samples_in_frame(double refresh_hz, const OutputSetup& setup) noexcept {
   return setup.rate_hz * setup.slow / refresh_hz;
 }
 
-std::size_t count_deformed_bones(const Rig& rig) {
-  std::size_t count = 0;
+double tracing_cost_s(const Rig& rig, double samples, bool can_blank) {
+  using namespace frame_costs;
+  const bool is_textured = std::ranges::any_of(
+      rig.artwork(), [](const Artwork& art) { return art.thickness || art.paint || art.raster; });
+  const bool is_lit =
+      std::ranges::any_of(std::array{param_id("shade.light"), param_id("shade.shine"),
+                                     param_id("shade.rounding"), param_id("shade.fog")},
+                          [&](ParamId id) { return rig.rest()[id] != 0; });
+  if (!is_textured && !is_lit) return samples * plain_sample_s;
+  const double traced =
+      can_blank ? samples
+                : SpeedShader::oversampled({.length = static_cast<float>(samples)}).length;
+  return traced * (is_textured ? textured_sample_s : lit_sample_s);
+}
+
+double bones_cost_s(const Rig& rig) {
+  using namespace frame_costs;
+  double points = 0;
   for (std::size_t bone = 0; bone < rig.bones().size(); ++bone) {
-    const bool is_bent = rig.rest()[param_id("bone.*.bend_theta", bone)] != 0 ||
-                         rig.rest()[param_id("bone.*.bend_phi", bone)] != 0;
-    const bool is_thick = rig.rest()[param_id("bone.*.r", bone)] >= frame_costs::least_deformed_r;
-    count += is_thick && (is_bent || rig.artwork()[bone].thickness) ? 1 : 0;
+    const float r = rig.rest()[param_id("camera.zoom")] * rig.rest()[param_id("bone.*.r", bone)];
+    const double size = saturate(r / widest_r);
+    points += static_cast<double>(rig.bones()[bone].profile.size() - 1) * size * size;
   }
-  return count;
+  const std::size_t large = std::min(rig.bones().size(), large_bones);
+  return static_cast<double>(large) * large_bone_s +
+         static_cast<double>(rig.bones().size() - large) * small_bone_s +
+         std::min(points, most_profile_points) * profile_point_s;
+}
+
+double marching_cost_s(const Rig& rig, double samples) {
+  using namespace frame_costs;
+  double in_relief = 0;
+  double bent = 0;
+  for (std::size_t bone = 0; bone < rig.bones().size(); ++bone) {
+    const auto value = [&](BoneParam param) { return rig.rest()[param_id(param, bone)]; };
+    if (value("bone.*.r") < least_deformed_r) continue;
+    in_relief += rig.artwork()[bone].thickness ? 1 : 0;
+    bent += value("bone.*.bend_theta") != 0 || value("bone.*.bend_phi") != 0 ? 1 : 0;
+  }
+  return std::sqrt(samples) *
+         (std::min(in_relief, most_in_relief) * relief_s + std::min(bent, most_bent) * bend_s);
 }
 
 double figure_cost_s(const Rig& rig, double samples, bool can_blank) {
   using namespace frame_costs;
   double triangles = 0;
   double points = 0;
-  bool is_textured = false;
   for (const Artwork& art : rig.artwork()) {
-    is_textured = is_textured || art.thickness || art.paint || art.raster;
     if (art.lines && art.lines->solid) {
       triangles += static_cast<double>(art.lines->solid->triangle_count());
     } else if (art.lines && !art.lines->levels.empty()) {
       points += static_cast<double>(art.lines->levels.front().points.size());
     }
   }
-  const std::size_t large = std::min(rig.bones().size(), large_bones);
-  const double lines_s = samples * (is_textured ? textured_sample_s : sample_s) +
-                         static_cast<double>(large) * large_bone_s +
-                         static_cast<double>(rig.bones().size() - large) * small_bone_s +
+  const double lines_s = tracing_cost_s(rig, samples, can_blank) + bones_cost_s(rig) +
                          std::min(points, samples) * line_point_s;
-  const std::size_t deformed = std::min(count_deformed_bones(rig), large_deformed_bones);
-  return lines_s * (can_blank ? 1 : no_z_factor) +
-         static_cast<double>(deformed) * samples * deformed_sample_s +
-         (triangles > 0 ? meshes_s + triangles * triangle_s : 0);
+  return lines_s * (can_blank ? 1 : no_z_factor) + marching_cost_s(rig, samples) +
+         (triangles > 0 ? meshes_s + triangles * triangle_s + samples * mesh_sample_s : 0);
 }
 
 double with_effects(double cost_s, const Rig& rig, double samples) {

@@ -1,5 +1,5 @@
-// How far ahead of its output a processor must run for its load to be even. That goes by a model,
-// and never by a measurement, so a rig has the same latency in every show and on every machine.
+// How far ahead of its output a processor must run for its load to be even. This is a model, so
+// a plug-in has the same latency on every machine. Live, `RenderAhead` may add to it.
 #pragma once
 
 #include "core/rig/rig.hpp"

@@ -169,13 +169,14 @@ void Processor::advance_pieces(Crossfader::Hurry hurry) noexcept {
     crossfader_.advance(animator.frame().end_s - animator.frame().start_s, hurry);
     if (crossfader_.progress() == 1) leaving_ = nullptr;
   }
-  animator.advance(is_fading() ? &leaving_->animator_ : nullptr, crossfader_.progress());
+  animator.advance(is_fading() ? &leaving_->animator_ : nullptr, crossfader_.progress(),
+                   pacing_.yield);
 
   const LeavingFrame* taped = ports_.deck != nullptr ? ports_.deck->leaving() : nullptr;
   ProgramInstance* leaving = is_fading() || taped != nullptr ? leaving_ : nullptr;
   TransitionState transition;
   if (leaving != nullptr) {
-    leaving->animator_.advance_behind(animator);
+    leaving->animator_.advance_behind(animator, pacing_.yield);
     transition = taped != nullptr ? taped->transition
                                   : TransitionState{crossfader_.kind(), crossfader_.progress(),
                                                     animator.shares_notes_with(leaving->animator_)};

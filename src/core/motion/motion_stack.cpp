@@ -250,8 +250,8 @@ void MotionStack::shape(Values& values) noexcept ANIMAC_NONBLOCKING {
 }
 
 // Solvers that position a whole figure run first, and those that depend on it last.
-void MotionStack::solve(double step_s, const SolverWeights& solver_weights, Values& values) noexcept
-    ANIMAC_NONBLOCKING {
+void MotionStack::solve(double step_s, const SolverWeights& solver_weights, Values& values,
+                        Yield yield) noexcept ANIMAC_NONBLOCKING {
   // Blend weights and playback parameters have already been used, so a spring's change to them is
   // applied as a correction.
   for (ParamId id = rig_.params().first_of(spec::Family::blend);
@@ -266,8 +266,9 @@ void MotionStack::solve(double step_s, const SolverWeights& solver_weights, Valu
       rig_, motion_, [&](ParamId weight) { return values[weight] - playback_values_[weight]; },
       values);
   if (posed_.empty()) return;
+  yield();
   pose(rig_, values, posed_);
-  Skeleton skeleton(rig_, values, posed_);
+  Skeleton skeleton(rig_, values, posed_, yield);
   for (FlockSolver& flock_solver : flock_solvers_)
     flock_solver.fly(skeleton, step_s, solver_weights);
   for (SteerSolver& steer_solver : steer_solvers_)

@@ -20,8 +20,8 @@ class MotionStack {
   // Applies blends, exaggeration, limits, and a script's rotation of the whole figure.
   void shape(Values& values) noexcept ANIMAC_NONBLOCKING;
   // Solves springs, flocks, steering, reaches and looks. A step of 0 resets them.
-  void solve(double step_s, const SolverWeights& solver_weights, Values& values) noexcept
-      ANIMAC_NONBLOCKING;
+  void solve(double step_s, const SolverWeights& solver_weights, Values& values,
+             Yield yield = {}) noexcept ANIMAC_NONBLOCKING;
 
   std::span<const ParamId> animated() const noexcept { return animated_; }
   // The keys' current time, within their loop.

@@ -50,6 +50,22 @@ Program chain(int bones, bool listens = false) {
   return program;
 }
 
+Program flock(std::size_t birds) {
+  MemberNames names;
+  names[spec::Family::flock] = {"birds"};
+  std::vector<Bone> all(birds);
+  Flock members;
+  for (std::size_t i = 0; i < birds; ++i) {
+    all[i].name = "b" + std::to_string(i);
+    members.bones.push_back(i);
+  }
+  Program program{Rig(names, all)};
+  for (const ParamId id : program.rig.params().match("bone.*.length"))
+    program.rig.set_rest(id, 0.05);
+  program.motion.flocks.push_back(members);
+  return program;
+}
+
 Signals pull(AudioSource& source, std::size_t samples, std::size_t block) {
   const auto width = static_cast<std::size_t>(source.channels());
   Signals out(samples * width);
@@ -119,7 +135,7 @@ TEST_CASE("With a lead, a host gets the same samples later, whatever the clock a
   constexpr std::size_t samples = 12000;
   const OutputSetup setup = outputs("x,y,audio_left");
   for (const Program& program :
-       {on_the_beat(), on_the_beat({{"voice.notes", 2}}), chain(2, true)}) {
+       {on_the_beat(), on_the_beat({{"voice.notes", 2}}), chain(2, true), flock(12)}) {
     Processor plain(program, setup, 0, {.host_inputs = 1});
     const std::array<Signals, 3> expected = bounce(plain, samples, 1);
     for (const unsigned lead : {0U, 7U, 900U}) {
@@ -211,6 +227,37 @@ TEST_CASE("A dearer program that is offered late begins in a frame that has its 
   CHECK(ahead.now() < 1900);
 }
 
+TEST_CASE("A busy machine with buffers of varying size still takes an offer") {
+  Processor processor(chain(30), outputs("x,y", 192000));
+  RenderAhead ahead(processor, racing_clock());
+  const auto play = [&](int pairs) {
+    for (int i = 0; i < pairs; ++i) pull(ahead, 500, 300);
+  };
+  play(10);
+  const auto offered = processor.offer(chain(100), ProgramChangeKind::next_figure);
+  play(24);
+  CHECK(processor.instance() == offered);
+}
+
+TEST_CASE("With a lead, the beat that goes out is still a MIDI clock's") {
+  constexpr std::size_t pulse = 1000, buffer = 50;  // 120 bpm
+  for (const std::size_t first : {100U, 400U, 900U}) {
+    Processor processor(chain(1), outputs("x,y"));
+    EventQueue& port = processor.add_sender();
+    RenderAhead ahead(processor, [] { return 0.0; });
+    ahead.set_lead(0.015);
+    pull(ahead, first, buffer);
+    port.push({ahead.now(), MidiMessage{midi::start}});
+    for (int i = 0; i < 24; ++i) {
+      port.push({ahead.now(), MidiMessage{midi::clock}});
+      pull(ahead, pulse, buffer);
+    }
+    const Frame& frame = processor.instance()->latest_frame();
+    const double since_s = frame.start_s - static_cast<double>(first) / 48000;
+    CHECK(frame.beat_position.beats == Approx(2 * since_s).margin(1e-3));
+  }
+}
+
 TEST_CASE("A frame's work is spread evenly over the lead, and so is most of an overrun") {
   if (!Fiber::suspends_anywhere) return void(std::puts("SKIPPED: this sanitizer forbids it"));
   // A lead of 450 gives each frame ten callbacks of 50.
@@ -223,6 +270,16 @@ TEST_CASE("A frame's work is spread evenly over the lead, and so is most of an o
   CHECK(slowest_callback(frames_us, 22, 450) < 140);
   std::fill(frames_us.begin() + 21, frames_us.end(), 3000);
   CHECK(slowest_callback(frames_us, 23, 450) < 420);
+}
+
+TEST_CASE("A flock can be suspended every few birds") {
+  struct Counter final : Yield::Scheduler {
+    void yield() noexcept override { ++yields; }
+    int yields = 0;
+  } counter;
+  const Program program = flock(60);
+  Animator(program).advance(nullptr, 1, Yield(counter));
+  CHECK((counter.yields >= 15 && counter.yields <= 60));
 }
 
 TEST_CASE("A processor with a lead is dark only once a whole dark frame has gone out") {
@@ -293,6 +350,27 @@ TEST_CASE("A live input is heard and recorded with no gap while the lead grows t
       worst = std::max(worst, std::abs(std::hypot((*tone)[i], (*tone)[i + 25]) - 0.5F));
     CHECK(worst < 0.01F);
   }
+}
+
+TEST_CASE("Bends, profiles, and tones with no Z, each count toward the lead") {
+  const auto cost_s = [](const Rig& rig, std::string_view channels = "x,y") {
+    return FrameCost(rig, outputs(channels)).seconds(rig.rest());
+  };
+  Rig plain = chain(8).rig;
+  for (const ParamId id : plain.params().match("bone.*.r")) plain.set_rest(id, 0.1);
+  Rig lit = plain, bent = plain;
+  lit.set_rest(param_id("shade.light"), 1);
+  for (const ParamId id : bent.params().match("bone.*.bend_phi")) bent.set_rest(id, 40);
+  CHECK(lead_for(plain, outputs("x,y")) == 0);
+  CHECK(lead_for(bent, outputs("x,y")) >= 384);
+  CHECK(cost_s(lit) - cost_s(plain) > 3 * (cost_s(lit, "x,y,z") - cost_s(plain, "x,y,z")));
+
+  Bone turned{"vase"};
+  const double cylinder_s = cost_s(Rig({}, {turned}));
+  turned.profile.assign(25, 0.5F);
+  Rig vase({}, {turned});
+  vase.set_rest(param_id("bone.*.r", 0), 0.5);
+  CHECK(cost_s(vase) > 3 * cylinder_s);
 }
 
 TEST_CASE("A small rig or a long buffer has no lead, and no rig has a whole frame") {

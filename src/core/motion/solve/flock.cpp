@@ -94,6 +94,7 @@ void FlockSolver::fly(Skeleton& skeleton, double step_s,
     Bird& bird = birds_[i];
     bird.turn_rate += (perpendicular_part(steering_of(i, values), bird.heading) - bird.turn_rate) *
                       (1 - decay(step, 0.2));
+    skeleton.paced.after(1000);
   }
 
   const double weight =

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/paced_yield.hpp"
 #include "core/rig/angles.hpp"
 
 namespace animac {
@@ -34,11 +35,12 @@ class Skeleton {
   using BoneState = std::array<float, x_row + 3>;
 
   // Both must outlive this.
-  Skeleton(const Rig& figure, Values& now, std::span<PosedBone> posed) noexcept
-      : rig(figure), values(now), posed_(posed) {}
+  Skeleton(const Rig& figure, Values& now, std::span<PosedBone> posed, Yield yield = {}) noexcept
+      : rig(figure), values(now), paced(yield), posed_(posed) {}
 
   const Rig& rig;
   Values& values;
+  PacedYield paced;  // `place` counts for most of a solver's work
 
   const PosedBone& operator[](std::size_t bone) const noexcept { return posed_[bone]; }
   const JointConstraints& constraints(std::size_t bone) const noexcept {
@@ -54,7 +56,10 @@ class Skeleton {
   // The rotation axis of an angle, or the direction of a length or an offset, as it increases.
   glm::dvec3 axis_of(std::size_t bone, std::size_t row) const noexcept;
 
-  void place(std::span<const std::size_t> bones) noexcept { pose(rig, values, bones, posed_); }
+  void place(std::span<const std::size_t> bones) noexcept {
+    pose(rig, values, bones, posed_);
+    paced.after(300 * bones.size());
+  }
   void place(std::size_t bone) noexcept { place({&bone, 1}); }
   void place_limb(std::size_t bone) noexcept { place(rig.limb(bone)); }
 
