@@ -1,9 +1,9 @@
-// callback [--no-lead] RIG CHANNELS SECONDS [NEXT_RIG]
+// callback [--no-lead] RIG CHANNELS RATE BUFFER SECONDS [NEXT_RIG]
 //
-// Asks the engine for 256 samples at a time at 192 kHz, sleeping between as a sound card's thread
-// does, so that caches and branch predictors cool as they would on stage. If the rig takes notes, a
-// chord of eight is struck twice a second. With a second rig, the whole run is a cross-fade to
-// that. callback.py makes the rigs, and names the figures that this prints, in microseconds.
+// Asks the engine for a buffer at a time, sleeping between as a sound card's thread does, so that
+// caches and branch predictors cool as they would on stage. If the rig takes notes, a chord of
+// eight is struck twice a second. With a second rig, the whole run is a cross-fade to that.
+// callback.py makes the rigs, and names the figures that this prints, in microseconds.
 
 #include <fmt/format.h>
 
@@ -24,9 +24,6 @@ namespace {
 using namespace animac;
 using Clock = std::chrono::steady_clock;
 using Microseconds = std::chrono::duration<double, std::micro>;
-
-constexpr std::size_t buffer_samples = 256;
-constexpr Microseconds period(1e6 * buffer_samples / max_rate_hz);
 
 double time_us(const auto& work) {
   const auto start = Clock::now();
@@ -56,18 +53,21 @@ void play_chord(EventQueue& keyboard, std::int64_t sample, float velocity) {
 int main(int argc, char** argv) try {
   std::vector<std::string> args(argv + 1, argv + argc);
   const bool has_lead = std::erase(args, "--no-lead") == 0;
-  if (args.size() != 3 && args.size() != 4) {
+  if (args.size() != 5 && args.size() != 6) {
     std::fputs("usage: bench/run callback\n", stderr);
     return 2;
   }
-  const double seconds = std::stod(args[2]);
-  Processor engine(load_program({.rig = args[0]}).program, {.routing = parse_routing(args[1])});
+  const double rate_hz = std::stod(args[2]);
+  const std::size_t buffer_samples = std::stoul(args[3]);
+  const double seconds = std::stod(args[4]);
+  const Microseconds period(1e6 * static_cast<double>(buffer_samples) / rate_hz);
+  Processor engine(load_program({.rig = args[0]}).program, {rate_hz, parse_routing(args[1])});
   EventQueue& keyboard = engine.add_sender();
   RenderAhead ahead(engine, steady_time_s);
   if (!has_lead) ahead.set_lead(0);
   engine.begin_frame();  // as `play` does before it opens the card
-  if (args.size() == 4) {
-    engine.offer(engine.make_instance(load_program({.rig = args[3]}).program, nullptr),
+  if (args.size() == 6) {
+    engine.offer(engine.make_instance(load_program({.rig = args[5]}).program, nullptr),
                  ProgramChangeKind::next_figure, {.fade_s = seconds + 0.1});
   }
 
@@ -75,10 +75,11 @@ int main(int argc, char** argv) try {
   std::vector<double> calls_us(static_cast<std::size_t>(1e6 * seconds / period.count()) + 1);
   std::vector<double> jobs_us(calls_us.size());
   auto due = Clock::now() + Microseconds(0);
+  // Not quite regular against the frames, so that a chord falls anywhere in one.
+  const auto calls_per_chord = static_cast<std::size_t>(Microseconds(503e3) / period);
   for (std::size_t i = 0; i < calls_us.size(); ++i) {
-    constexpr std::size_t calls_per_chord = 377;  // so that it falls anywhere in a frame
     if (i % calls_per_chord == 0) play_chord(keyboard, ahead.horizon(), 1);
-    if (i % calls_per_chord == 300) play_chord(keyboard, ahead.horizon(), 0);
+    if (i % calls_per_chord == calls_per_chord * 4 / 5) play_chord(keyboard, ahead.horizon(), 0);
     std::this_thread::sleep_until(due += period);
     calls_us[i] = time_us([&] { ahead.process(buffer); });
     jobs_us[i] = time_us(fixed_job);

@@ -13,7 +13,7 @@
 
 #include "app/files/load_program.hpp"
 #include "app/live/trackers.hpp"
-#include "core/engine/processor.hpp"
+#include "core/engine/render_ahead.hpp"
 #include "platform/endpoint.hpp"
 
 namespace {
@@ -82,13 +82,14 @@ int main(int argc, char** argv) try {
   Loopback loopback(trackers);
   Processor processor(load_program({words[0]}).program, {rate_hz}, 0,
                       {.bodies = &trackers.bodies()});
+  RenderAhead ahead(processor, [] { return 0.0; });
   const auto instance = processor.instance();
   std::vector<float> buffer(buffer_samples * processor.channels());
 
   double time_s = 0, printed_s = 0;
   for (std::uint32_t size = 0; read_number(time_s) && read_number(size);) {
-    while (static_cast<double>(processor.now()) < time_s * rate_hz) {
-      processor.process(buffer);
+    while (static_cast<double>(ahead.now()) < time_s * rate_hz) {
+      ahead.process(buffer);
       const Frame& frame = instance->latest_frame();
       if (std::exchange(printed_s, frame.start_s) != frame.start_s)
         print_frame(instance->program().rig, frame, std::span(words).subspan(2));
