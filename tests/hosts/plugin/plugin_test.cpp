@@ -239,6 +239,35 @@ TEST_CASE("The host is told of each rig's latency, and a small edit keeps it", "
   CHECK((value_in(core, "camera.roll") == 5 && core.latency() == host.latency()));
 }
 
+TEST_CASE("An edit keeps its latency, and so its notes, until the playing has stopped",
+          "[plugin]") {
+  plugin_settings();
+  const std::string voice = "[voice]\nnotes = 'poly'\nrelease = 0.01\n";
+  PluginCore core(48000);
+  core.restore(project_of(voice + two_bones));
+  const auto key = [&](std::uint8_t velocity) {
+    const std::array midi{HostMidi{10, {0x90, 60, velocity}}};
+    core.process({.samples = 2000, .midi = midi});
+  };
+  key(127);
+  core.edit_rig(voice + many_bones(300));
+  core.process({.samples = 3000});
+  CHECK(core.view().instance->program().rig.bones().size() == 300);
+  CHECK((core.view().instance->latest_frame().note_count == 1 && core.latency() == 0));
+  key(0);
+  core.process({.samples = 2000});
+  core.view();
+  CHECK(core.latency() == 0);
+  core.process({.samples = 96000});
+  core.view();
+  const std::size_t latency = core.latency();
+  CHECK(latency > 0);
+
+  core.process({.samples = 100, .transport = HostTransport{true, 120, 0, 0.0}});
+  core.edit_rig(two_bones);
+  CHECK(core.latency() == latency);
+}
+
 TEST_CASE("A key that is held over a loop sounds on, until the host resets", "[plugin]") {
   ClapHost host;
   host.load_project(project_of("[voice]\nnotes = 'poly'\nattack = 0.2\n" + two_bones));

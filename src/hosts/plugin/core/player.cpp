@@ -40,7 +40,6 @@ Player::Player(Program program, const Setup& setup, const ProcessorState& state,
                steady_time_s, [this](std::int64_t sample) { automation_.move_to(sample); }),
       tap_(static_cast<std::size_t>(tap_s * converter_.engine_hz()) * plugin_outputs) {}
 
-// Another player would end the notes, and have the host start its tracks again.
 bool Player::suits(const Rig& rig) const {
   constexpr double tolerance_s = 0.002;
   const auto wanted = static_cast<double>(lead_for(rig, processor_.setup()));
@@ -57,6 +56,7 @@ void Player::process(const HostBlock& block, bool resumes) noexcept ANIMAC_NONBL
   automation_.add(values_, block.samples, delayed_.now(),
                   converter_.engine_hz() / converter_.host_hz());
   watch_keys(block.midi);
+  count_idle_time(block);
   for (const auto& [offset, message] : block.midi) {
     const std::size_t sample = converter_.engine_samples(std::min(offset, block.samples));
     delayed_.schedule({static_cast<std::int64_t>(sample), message});
@@ -88,6 +88,14 @@ void Player::watch_keys(std::span<const HostMidi> events) noexcept {
   }
   holds_key_.store(!keyboard_.keys().empty(), std::memory_order_relaxed);
   for (const HostMidi& each : events) keyboard_.receive(each.message);
+}
+
+void Player::count_idle_time(const HostBlock& block) noexcept {
+  constexpr double longest_rest_s = 2;
+  const bool is_played =
+      holds_key() || !keyboard_.keys().empty() || (block.transport && block.transport->playing);
+  const double block_s = static_cast<double>(block.samples) / converter_.host_hz();
+  until_idle_s_ = is_played ? longest_rest_s : std::max(until_idle_s_ - block_s, 0.0);
 }
 
 // A count-in, whose time is negative, is like being stopped. So is a leap, which makes each pass

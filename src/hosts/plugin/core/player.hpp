@@ -39,6 +39,9 @@ class Player {
   std::size_t latency() const noexcept { return converter_.host_samples(delayed_.latency()); }
   // [any] Whether a key was held into the latest block.
   bool holds_key() const noexcept { return holds_key_.load(std::memory_order_relaxed); }
+  // [any] Whether the song has been stopped, and no key held, for long enough that notes have
+  // ended.
+  bool is_idle() const noexcept { return until_idle_s_.load(std::memory_order_relaxed) == 0; }
 
  private:
   using Run = std::array<float, RateConverter::max_samples>;
@@ -46,6 +49,7 @@ class Player {
   void watch_keys(std::span<const HostMidi> events) noexcept;
   // Leaps if the host has, and makes its transport the one for the processor.
   void follow(std::optional<HostTransport>& transport) noexcept;
+  void count_idle_time(const HostBlock& block) noexcept;
   void draw(const HostBlock& block, std::size_t first, std::size_t count) noexcept;
   void show(std::size_t count) noexcept;
 
@@ -66,6 +70,7 @@ class Player {
   double next_beats_ = 0;
   Keyboard keyboard_;
   std::atomic<bool> holds_key_{false};
+  std::atomic<double> until_idle_s_{0};
 };
 
 }  // namespace animac

@@ -52,7 +52,10 @@ void PluginCore::play(Project project, Change change, const ProcessorState& stat
   project_text(project);  // refuses now what could not be saved
   const Player::Setup setup{rate_hz_, profile_of(project), project.has_z};
   program = videos_.opened(std::move(program));
-  if (change == Change::edit && player_->suits(program.rig)) {
+  // Another latency ends the notes, and has the host start its tracks again.
+  const bool suits = change == Change::edit && player_->suits(program.rig);
+  const bool waits = change == Change::edit && !suits && !player_->is_idle();
+  if (suits || waits) {
     program_ =
         player_->processor().offer(std::move(program), ProgramChangeKind::edit)->shared_program();
   } else {
@@ -64,6 +67,7 @@ void PluginCore::play(Project project, Change change, const ProcessorState& stat
     scene_.clear();
   }
   project_ = std::make_shared<const Project>(std::move(project));
+  latency_waits_ = waits;
   artwork_error_ = loaded.error;
   unreadable_text_ = unreadable_error_ = "";
   if (change == Change::project || change == Change::rig) ++rigs_opened_;
@@ -209,6 +213,9 @@ PluginCore::View PluginCore::view() {
     } else if (target != learner_.target()) {
       set_listening(false);
     }
+    const bool is_free =
+        player_->is_idle() && learner_.target().empty() && unreadable_text_.empty();
+    if (is_free && std::exchange(latency_waits_, false)) play(current(), Change::edit);
   } catch (const Error& error) {
     messages_.warn(error.what());
   }

@@ -61,7 +61,7 @@ class PluginCore {
   MessageQueue& messages() noexcept { return messages_; }
 
  private:
-  // All need a new player, but for an edit that needs much the same latency.
+  // All need a new player, but for an edit that needs much the same latency or comes in mid-play.
   enum class Change { project, rig, output, edit };
 
   void play(Project project, Change change, const ProcessorState& state = {});
@@ -86,6 +86,7 @@ class PluginCore {
   std::shared_ptr<Player> last_player_;  // which may still be playing
   std::shared_ptr<const Program> program_;
   unsigned rigs_opened_ = 0;
+  bool latency_waits_ = false;  // an edit needs another, once the player is idle
   std::string artwork_error_;
   std::string unreadable_text_, unreadable_error_;
   KnobLearner learner_;
