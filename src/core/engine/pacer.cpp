@@ -13,11 +13,15 @@ static_assert(max_lead_s * max_rate_hz <= Pacer::max_samples);
 constexpr double cost_margin = 1.2;
 // As multiples of the model. A chord may come after frames with no notes, and a new program's first
 // frames find nothing in the caches.
-constexpr double least_expected = 0.4;
-constexpr double least_first_expected = 1.25;
+constexpr double least_expected = 0.75;
+constexpr double least_first_expected = 1;
 constexpr double most_first_expected = 3;
+// Of a frame's drawing: what notes that begin within one take.
+constexpr double note_share = 0.65;
 // A step that has run over is taken to need this share of its time so far again.
 constexpr double overrun_share = 0.4;
+
+constexpr double no_cost = -1;  // for a frame that has yet to be drawn
 
 }  // namespace
 
@@ -27,11 +31,18 @@ void Pacer::RecentCosts::add(double cost) noexcept {
   costs_[0] = cost;
   auto ranked = costs_;
   std::ranges::sort(ranked);
-  median_ = ranked[ranked.size() / 2];
-  expected_ = std::max(ranked[ranked.size() * 3 / 4], std::min(costs_[0], costs_[1]));
+  const auto known =
+      std::span(ranked).subspan(static_cast<std::size_t>(std::ranges::count(ranked, no_cost)));
+  median_ = std::max(ranked[ranked.size() / 2], 0.0);
+  expected_ = std::max(known[known.size() * 3 / 4], std::min(costs_[0], costs_[1]));
 }
 
-void Pacer::RecentCosts::reset(double cost) noexcept { costs_.fill(median_ = expected_ = cost); }
+// The guess counts as one frame, so that a few real ones outweigh it.
+void Pacer::RecentCosts::reset(double cost) noexcept {
+  costs_.fill(no_cost);
+  costs_[0] = expected_ = cost;
+  median_ = 0;
+}
 
 Pacer::Pacer(Processor& processor, Clock clock, Step step)
     : processor_(processor),
@@ -100,7 +111,8 @@ double Pacer::share_s(std::size_t samples, std::size_t lead) const noexcept {
 
   // A step that has taken much of a share is drawing too, for a note that has just begun.
   const bool is_drawing = is_in_step_ && (step_draws_ || step_s_ > share / 2);
-  const double left_s = is_drawing ? std::max(drawing_s - step_s_, overrun_share * step_s_) : 0;
+  const double whole_s = step_draws_ ? drawing_s : note_share * drawing_s;
+  const double left_s = is_drawing ? std::max(whole_s - step_s_, overrun_share * step_s_) : 0;
   finish_by(written_, left_s);
   const std::uint64_t next_frame = written_ + static_cast<std::uint64_t>(processor_.samples_left());
   if (!(is_in_step_ && step_draws_) && next_frame < horizon_)

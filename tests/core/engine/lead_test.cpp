@@ -264,6 +264,7 @@ TEST_CASE("A frame's work is spread evenly over the lead, and so is most of an o
   std::vector<int> frames_us(26, 1000);
   CHECK(slowest_callback(frames_us, 20, 0) == 1000);
   CHECK(slowest_callback(frames_us, 20, 450) < 140);
+  CHECK(slowest_callback(frames_us, 3, 450) < 140);  // it soon knows better than the model
   frames_us[21] = 1400;
   CHECK(slowest_callback(frames_us, 20, 450) < 280);
   frames_us[21] = 50000;  // the system's doing, which is no reason to hurry the next
