@@ -104,7 +104,10 @@ def main() -> int:
         return done.stdout
 
     def rendered(scale: int, latency: int) -> npt.NDArray[np.float32]:
-        """Ardour sends MIDI early by the latency, but not the song's position or automation. So it has those late."""
+        """Ardour sends MIDI early by the latency, but not the song's position or automation. So it has those late.
+
+        Its Route::process_output_buffers takes a plug-in's own latency off the position that it runs it with.
+        """
         early = [(sample - latency // scale, status, first, second) for sample, status, first, second in MIDI]
         (home / "song.mid").write_bytes(midi_file(early + AS_MIDI, tick=1))
         floats = run(build / "animac", "render", "dancer", "--midi-file", "song.mid", "--map", "map.toml",
