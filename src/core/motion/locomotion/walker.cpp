@@ -199,7 +199,8 @@ void Walker::move_foot(std::size_t side, const Prediction& prediction) noexcept 
   foot.sole += moved;
   foot.yaw += turned;
   const double speed = rate_hz * (glm::length(moved) + FootShape().ball * std::abs(turned));
-  foot.sole.y = terrain().height_at(foot.sole) + std::max(free * lift, least_lift(speed));
+  // A lock lets go more abruptly than a recorded foot sets off, so this one must rise sooner.
+  foot.sole.y = terrain().height_at(foot.sole) + std::max(free * lift, least_lift(2 * speed));
   foot.pitch = wanted.pitch;
   foot.pitch += heel_lift(leg_span(side));
 }
