@@ -6,6 +6,7 @@
 #include "core/base/message_format.hpp"
 #include "core/base/text.hpp"
 #include "load/formats/network_file.hpp"
+#include "load/resources/file_names.hpp"
 #include "load/training/prediction_errors.hpp"
 #include "media/output_file.hpp"
 
@@ -46,7 +47,7 @@ std::string training_report(const locomotion::TrainingSet& set,
 std::string train_network(const TrainingRequest& request,
                           const locomotion::ProgressCallback& progress,
                           const std::function<void(std::span<const Diagnostic>)>& warn) {
-  if (lower_case(std::filesystem::path(request.output).extension().string()) != network_extension) {
+  if (file_extension(request.output) != network_extension) {
     throw UsageError(fmt::format("a network's name ends in {}", network_extension),
                      fmt::format("give -o walk{}", network_extension));
   }

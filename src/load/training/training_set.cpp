@@ -6,6 +6,7 @@
 
 #include "core/base/text.hpp"
 #include "load/import/bvh_file.hpp"
+#include "load/resources/file_names.hpp"
 
 namespace animac::locomotion {
 namespace {
@@ -23,8 +24,7 @@ std::vector<fs::path> clips_in(Resources& resources, const fs::path& folder) {
   if (!resources.is_folder(folder))
     throw Error(place, "this is not a folder", "name one that has BVH clips in it");
   std::vector<fs::path> files = resources.list(folder);
-  std::erase_if(
-      files, [](const fs::path& file) { return lower_case(file.extension().string()) != ".bvh"; });
+  std::erase_if(files, [](const fs::path& file) { return file_extension(file) != ".bvh"; });
   if (files.empty())
     throw Error(place, "there is no .bvh file here", "name the folder that the clips are in");
   if (files.size() > max_training_clips)

@@ -9,6 +9,7 @@
 #include "core/base/text.hpp"
 #include "hosts/plugin/core/built_in_files.hpp"
 #include "load/program/asset_loader.hpp"
+#include "load/resources/file_names.hpp"
 #include "media/output_file.hpp"
 #include "platform/large_stack.hpp"
 
@@ -74,7 +75,7 @@ LoadedProgram ProjectFiles::take_rig(Project& project, const std::string& name) 
   if (const Path shipped = shipped_folder() / (name + ".toml");
       !file.has_parent_path() && exists(shipped)) {
     file = shipped;
-  } else if (file.has_extension() && lower_case(file.extension().string()) != ".toml") {
+  } else if (file.has_extension() && file_extension(file) != ".toml") {
     file = absolute(file).replace_extension(".toml");
     run_with_large_stack([&] { resources.set(file, imported_text(*this, name, warnings)); });
   }
@@ -139,8 +140,7 @@ LoadedProgram ProjectFiles::load(const Project& project) {
 fs::path ProjectFiles::export_rig(const Project& project) {
   if (config_folder().empty()) throw Error("there is no folder for settings", "set HOME");
   const Path folder = config_folder() / "exported";
-  std::error_code ignored;  // writing will fail too, and say why
-  create_directories(folder, ignored);
+  create_folder(folder);
   const std::string name = Path(project.rig.name).filename().string();
   const auto file = [&](int number, const char* ending) {
     return folder / fmt::format("{}-{}{}.toml", name, number, ending);

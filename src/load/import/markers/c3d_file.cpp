@@ -16,6 +16,7 @@
 #include "core/base/message_format.hpp"
 #include "core/base/text.hpp"
 #include "load/import/import_file.hpp"
+#include "load/resources/file_names.hpp"
 
 namespace animac::markers {
 namespace {
@@ -197,9 +198,7 @@ glm::vec3 point_in(const Numbers& file, std::size_t at, bool is_real, const glm:
 
 }  // namespace
 
-bool is_c3d_file(const std::filesystem::path& path) {
-  return lower_case(path.extension().string()) == ".c3d";
-}
+bool is_c3d_file(const std::filesystem::path& path) { return file_extension(path) == ".c3d"; }
 
 Take parse_c3d(std::string_view bytes, const std::string& file, std::vector<Diagnostic>& warnings) {
   const SourceLocation place{file};
