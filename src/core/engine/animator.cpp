@@ -1,10 +1,7 @@
 #include "core/engine/animator.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
-#include "core/base/diagnostic.hpp"
 #include "core/engine/piece.hpp"
 #include "core/engine/program_lanes.hpp"
 #include "core/motion/live/body_player.hpp"
@@ -14,14 +11,6 @@ namespace animac {
 namespace {
 
 constexpr ParamId bpm = param_id("tempo.bpm");
-constexpr double max_beats = 1e9;
-constexpr int max_pulses_per_beat = 96;
-constexpr double rounding_s = 1e-9;  // absorbs rounding in a frame's start time
-
-SyncSource sync_source_of(const ControlCommand& pulse) noexcept {
-  if (pulse.type == CommandType::tap) return SyncSource::tap;
-  return pulse.is_midi_clock() ? SyncSource::midi_clock : SyncSource::pulses;
-}
 
 EnginePorts with_piece(EnginePorts ports, const Piece* piece) {
   if (piece == nullptr) return ports;
@@ -58,109 +47,12 @@ Animator::Animator(const Program& program, const EnginePorts& ports, std::uint32
 
 Animator::~Animator() = default;
 
-void Animator::receive(const Action& action, double time_s, bool was_played) noexcept
-    ANIMAC_NONBLOCKING {
-  close_frame();
-  if (!was_played) press_keys(action);
-  if (const auto* arm = std::get_if<Arm>(&action); arm != nullptr && tape_)
-    tape_->mixer().arm(arm->id, arm->on);
-  control_engine_.overrides().force_pickup = ports_.deck != nullptr && ports_.deck->setup().live;
-  control_engine_.overrides().from_file = false;
-  control_engine_.receive(action, time_s);
-  handle_transport();
-}
-
-void Animator::handle_transport() noexcept {
-  for (const auto& [command, time_s] : control_engine_.transport()) {
-    if (command.type == CommandType::tap) tempo_.resume(time_s);
-    if (command.type == CommandType::tap || command.type == CommandType::clock)
-      tempo_.pulse(time_s, std::clamp(command.number, 1, max_pulses_per_beat),
-                   sync_source_of(command));
-    if ((command.type == CommandType::start || command.type == CommandType::locate) &&
-        std::abs(command.amount) < max_beats)
-      tempo_.locate(time_s, command.amount);
-    if (command.type == CommandType::start || command.type == CommandType::resume)
-      tempo_.resume(time_s);
-    if (command.type == CommandType::stop) tempo_.stop(time_s);
-    if (command.type == CommandType::clock && !control_engine_.overrides().from_file)
-      last_clock_s_ = time_s;
-    if (command.type == CommandType::fader) fader_move_.add(command);
-    if (is_leaving_) continue;
-    if (command.type == CommandType::record && ports_.record != nullptr)
-      ports_.record->set_on(command.switch_state(ports_.record->is_on()));
-    if (command.type >= CommandType::key && command.type <= CommandType::key_seek)
-      handle_key_command(command);
-    if (tape_ && has_show_tape())
-      tape_->execute(command, time_s, frame_, control_engine_.selection().bone);
-  }
-  control_engine_.transport().clear();
-}
-
-// The thread that writes a key into the rig then releases the overrides, and steps the key time.
-void Animator::handle_key_command(const ControlCommand& command) noexcept {
-  constexpr ParamId run = param_id("keys.run");
-  constexpr ParamId at = param_id("keys.at");
-  ParamOverrides& overrides = control_engine_.overrides();
-  const bool ran = overrides.total(run) >= 0.5;
-  double time = ran && has_keys_ ? motion_stack_.key_time() : overrides.total(at);
-  const double step = overrides.total(param_id("keys.step"));
-  if (command.type == CommandType::key_seek && std::isfinite(command.amount)) time = command.amount;
-  if (command.type == CommandType::keys_on) time += step;
-  if (command.type == CommandType::keys_back) time = std::max(time - step, 0.0);
-
-  const bool runs = command.type == CommandType::run_keys
-                        ? command.switch_state(ran)
-                        : command.type == CommandType::key && ran && has_keys_;
-  const auto is_moved = [&](ParamId id) {
-    return overrides.spec(id).is_pose() && !overrides.is_released(id);
-  };
-  // A first key with nothing in it will be refused, and must leave everything as it was.
-  if (command.type != CommandType::key || has_keys_ ||
-      std::ranges::any_of(overrides.touched(), is_moved)) {
-    overrides.glide(run, runs ? 1 : 0, 0);
-    if (!runs) overrides.glide(at, time, 0);
-  }
-  if (command.type != CommandType::key || !notifier_.has_room(overrides.touched().size() + 1))
-    return;
-  for (const ParamId id : overrides.touched()) {
-    const ParamSpec& row = overrides.spec(id);
-    const auto value =
-        static_cast<float>(std::clamp<double>(overrides.total(id), row.limits.min, row.limits.max));
-    if (is_moved(id))
-      notifier_.post(ParamValue{id, row.kind == Kind::choice ? row.constrain(value) : value});
-  }
-  ControlCommand key = ControlCommand::switched(CommandType::key, runs);
-  key.amount = static_cast<float>(time);
-  notifier_.post(key);
-}
-
-// A MIDI file's times do not include the count-in or the latency.
-double Animator::file_delay_s() const noexcept {
-  return file_origin_s() + (ports_.deck != nullptr ? to_seconds(ports_.deck->delay()) : 0);
-}
-
-// It needs no pickup.
-void Animator::play_sequence() noexcept {
-  if (ports_.sequence == nullptr) return;
-  const double late_s = file_delay_s();
-  notes_->catch_up(frame_.start_s - late_s);
-  const std::vector<TimedMidiMessage>& messages = ports_.sequence->messages;
-  control_engine_.overrides().force_pickup = false;
-  control_engine_.overrides().from_file = true;
-  for (; next_message_ < messages.size() &&
-         messages[next_message_].time_s + late_s <= frame_.start_s + rounding_s;
-       ++next_message_) {
-    control_engine_.receive(messages[next_message_].message,
-                            messages[next_message_].time_s + late_s);
-    handle_transport();
-  }
-}
-
 void Animator::take_state_from(Animator& old, const StateMigration& migration) noexcept
     ANIMAC_NONBLOCKING {
   frame_.number = old.frame_.number;
   frame_.start_s = old.frame_.start_s;
   frame_.end_s = old.frame_.end_s;
+  if (migration.change == ProgramChangeKind::edit) frame_.beat_position = old.frame_.beat_position;
   refresh_clock_ = old.refresh_clock_;
   tempo_ = old.tempo_;
   origin_s_ = old.origin_s_;
@@ -290,148 +182,6 @@ void Animator::end_frame(const std::optional<FrameSpan>& frame_span) noexcept {
       refresh_hz != refresh_clock_.refresh_hz)
     refresh_clock_ = {frame_.number, frame_.start_s, refresh_hz};
   frame_.end_s = refresh_clock_.start_s(frame_.number + 1);
-}
-
-void Animator::cue(double time_s) noexcept {
-  if (!tape_) return;
-  frame_.start_s = frame_.end_s = time_s - tape_->cue();
-  tempo_.locate(frame_.start_s, tape_->time_s() * rig_.rest()[bpm] / 60);
-}
-
-// What a tape gives needs no frames before it, but what is played over it may.
-bool Animator::needs_preroll() const noexcept {
-  if (ports_.preroll == nullptr || !ports_.while_seeking || !has_show_tape()) return false;
-  const DeckSetup& deck = ports_.deck->setup();
-  const auto is_pose = [this](ParamId id) { return rig_.params().spec(id).is_pose(); };
-  if (program_.armed.empty() && !deck.touch && std::ranges::none_of(program_.pinned, is_pose))
-    return false;
-  // Live, a glide or an envelope has settled before anyone can tell, and is not worth the wait.
-  const bool is_fed = !deck.live && (ports_.sequence != nullptr || !program_.followers.empty());
-  return is_fed || motion_stack_.is_stateful() || oscillators_.affects_timing();
-}
-
-// Another animator plays the tape up to the cued frame, and this one goes on from there.
-void Animator::preroll() {
-  Animator earlier(program_, {.sequence = ports_.sequence, .deck = ports_.preroll});
-  const Frame& last = earlier.frame_;
-  constexpr double slack_s = 1e-6;
-  ports_.while_seeking();
-  earlier.cue(to_seconds(ports_.preroll->setup().start));
-  while (tape_ && last.end_s < tape_->time_s() - slack_s) {
-    ports_.while_seeking();
-    earlier.advance();
-  }
-  if (last.end_s == last.start_s || !tape_ || !earlier.tape_) return;
-
-  const StateMigration migration(program_, program_, ProgramChangeKind::edit);
-  tape_->continue_from(*earlier.tape_, migration);
-  inherit_motion(earlier, migration);
-  if (std::abs(last.end_s - frame_.end_s) > slack_s) {  // by a count-in, or another speed
-    frame_.start_s = frame_.end_s - (last.end_s - last.start_s);
-    return;
-  }
-  frame_.number = last.number;
-  frame_.start_s = last.start_s;
-  frame_.end_s = last.end_s;
-  refresh_clock_ = earlier.refresh_clock_;
-  tempo_ = earlier.tempo_;
-}
-
-void Animator::seek(double time_s) {
-  if (!(time_s >= 0 && time_s <= max_time_s)) {
-    throw UsageError(fmt::format("cannot go to {} s", time_s),
-                     fmt::format("give a time from 0 to {:.0f} seconds", max_time_s));
-  }
-  if (tape_) {
-    if (has_own_tape() && ports_.sound != nullptr) ports_.sound->skip_to(time_s);
-    cue(time_s);
-    if (needs_preroll()) preroll();
-    return advance();
-  }
-  time_s += rounding_s;
-  if (frame_.number < 0) advance();
-  const bool fed = ports_.sequence != nullptr || ports_.sound != nullptr || own_sound() != nullptr;
-  if (!fed && control_engine_.untouched() && !oscillators_.affects_timing() &&
-      !motion_stack_.is_stateful() && !frame_.has_voice) {
-    const double leap_s = time_s - frame_.end_s - echo_history_.needed_s();
-    const auto skipped = static_cast<std::int64_t>(leap_s * refresh_clock_.refresh_hz) - 1;
-    if (skipped > 0) {
-      frame_.number += skipped;
-      frame_.start_s = refresh_clock_.start_s(frame_.number);
-      frame_.end_s = refresh_clock_.start_s(frame_.number + 1);
-    }
-  }
-  while (frame_.end_s <= time_s) {
-    if (ports_.while_seeking) ports_.while_seeking();
-    if (ports_.sound != nullptr) ports_.sound->prefetch();
-    if (own_sound() != nullptr) own_sound()->prefetch();
-    advance();
-  }
-}
-
-void Animator::follow(const HostTransport& host, double time_s) noexcept ANIMAC_NONBLOCKING {
-  if (!std::isfinite(host.bpm) || !(std::abs(host.beats) < max_beats)) return;
-  const Range limits = rig_.params().spec(bpm).limits;
-  tempo_.follow(time_s, host.beats, std::clamp<double>(host.bpm, limits.min, limits.max),
-                host.playing);
-}
-
-void Animator::locate(double time_s) noexcept ANIMAC_NONBLOCKING {
-  refresh_clock_ = {0, 0, frame_.values[param_id("clock.refresh")]};
-  const auto number = static_cast<std::int64_t>((time_s + rounding_s) * refresh_clock_.refresh_hz);
-  frame_.number = number - 1;
-  frame_.start_s = frame_.end_s = refresh_clock_.start_s(number);
-}
-
-// A show's tape sets the time itself, so with one the clock is saved but not restored.
-void Animator::archive_timeline(StateArchive& state) {
-  if (!(has_show_tape() && state.restores()) && state.open("clock")) {
-    state(frame_.end_s, frame_.start_s, refresh_clock_.since_s, refresh_clock_.refresh_hz);
-    state.bounded(frame_.number, -1, std::int64_t{1} << 40);
-    state.bounded(refresh_clock_.since_frame, 0, std::int64_t{1} << 40);
-    if (state.restores()) repair_clock();
-  }
-  if ((origin_s_ != 0 || state.visits_all()) && state.open("piece")) state(origin_s_);
-  if (state.restores() && !(origin_s_ > 0 && origin_s_ <= max_time_s)) origin_s_ = 0;
-  tempo_.archive(state);
-  oscillators_.archive(state);
-  followers_.archive(state);
-  motion_stack_.archive(state);
-  if (!tape_ || !has_show_tape()) return;
-  // An instance is measured on the control thread, while the audio thread has the deck.
-  Transport stand_in({}, 0);
-  (state.measures() ? stand_in : ports_.deck->transport()).archive(state);
-  tape_->mixer().archive(state);
-}
-
-// Every buffer is sized for the longest frame, so a damaged clock must not make a longer one.
-void Animator::repair_clock() noexcept {
-  const double longest_s = 1 / double{rig_.params().spec(param_id("clock.refresh")).limits.min};
-  frame_.end_s = std::clamp(frame_.end_s, 0.0, max_time_s);
-  frame_.start_s = std::clamp(frame_.start_s, frame_.end_s - longest_s - rounding_s, frame_.end_s);
-  const bool is_valid =
-      refresh_clock_.refresh_hz > 0 && std::abs(refresh_clock_.since_s) <= max_time_s &&
-      std::abs(refresh_clock_.start_s(frame_.number + 1) - frame_.end_s) < rounding_s;
-  if (!is_valid) refresh_clock_ = {};
-}
-
-void Animator::skip_files() {
-  if (ports_.sequence != nullptr && frame_.number >= 0) {
-    const std::vector<TimedMidiMessage>& messages = ports_.sequence->messages;
-    const double time_s = frame_.start_s - file_origin_s();
-    next_message_ =
-        std::ranges::upper_bound(messages, time_s + rounding_s, {}, &TimedMidiMessage::time_s) -
-        messages.begin();
-    notes_->catch_up(time_s);
-  }
-  if (ports_.sound != nullptr) ports_.sound->skip_to(frame_.start_s);
-  if (own_sound() != nullptr) own_sound()->skip_to(frame_.start_s - origin_s_);
-}
-
-Frame frame_at(const Program& program, double time_s, const EnginePorts& ports) {
-  Animator animator(program, ports);
-  animator.seek(time_s);
-  return animator.frame();
 }
 
 }  // namespace animac

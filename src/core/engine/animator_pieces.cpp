@@ -1,10 +1,15 @@
-// The animator as one piece of a show: its own files, and its part in a transition.
+// The animator as one piece of a show: the files that it plays, and its part in a transition.
 
 #include "core/engine/animator.hpp"
 #include "core/engine/piece.hpp"
 #include "core/voice/note_player.hpp"
 
 namespace animac {
+namespace {
+
+constexpr double message_rounding_s = 1e-9;  // so that one on a frame's start is in that frame
+
+}  // namespace
 
 bool Animator::has_own_song() const noexcept { return piece_ != nullptr && piece_->has_song(); }
 
@@ -21,11 +26,45 @@ double Animator::file_origin_s() const noexcept {
   return piece_ != nullptr && piece_->files().sequence != nullptr ? origin_s_ : 0;
 }
 
+// A MIDI file's times do not include the count-in or the latency.
+double Animator::file_delay_s() const noexcept {
+  return file_origin_s() + (ports_.deck != nullptr ? to_seconds(ports_.deck->delay()) : 0);
+}
+
+// It needs no pickup.
+void Animator::play_sequence() noexcept {
+  if (ports_.sequence == nullptr) return;
+  const double late_s = file_delay_s();
+  notes_->catch_up(frame_.start_s - late_s);
+  const std::vector<TimedMidiMessage>& messages = ports_.sequence->messages;
+  control_engine_.overrides().force_pickup = false;
+  control_engine_.overrides().from_file = true;
+  for (; next_message_ < messages.size() &&
+         messages[next_message_].time_s + late_s <= frame_.start_s + message_rounding_s;
+       ++next_message_) {
+    control_engine_.receive(messages[next_message_].message,
+                            messages[next_message_].time_s + late_s);
+    handle_transport();
+  }
+}
+
+void Animator::skip_files() {
+  if (ports_.sequence != nullptr && frame_.number >= 0) {
+    const std::vector<TimedMidiMessage>& messages = ports_.sequence->messages;
+    const double time_s = frame_.start_s - file_origin_s();
+    next_message_ = std::ranges::upper_bound(messages, time_s + message_rounding_s, {},
+                                             &TimedMidiMessage::time_s) -
+                    messages.begin();
+    notes_->catch_up(time_s);
+  }
+  if (ports_.sound != nullptr) ports_.sound->skip_to(frame_.start_s);
+  if (own_sound() != nullptr) own_sound()->skip_to(frame_.start_s - origin_s_);
+}
+
 // A piece with music of its own starts on its first beat, unless a clock from outside keeps the
 // bar. The show's MIDI file is joined wherever it has got to.
 void Animator::start_piece(const Animator& old) noexcept {
   constexpr double longest_tick_s = 2;
-  constexpr double rounding_s = 1e-9;
   origin_s_ = frame_.end_s;
   if (piece_ != nullptr && !has_show_tape() && origin_s_ - last_clock_s_ > longest_tick_s)
     tempo_.locate(origin_s_, 0);
@@ -33,9 +72,10 @@ void Animator::start_piece(const Animator& old) noexcept {
   next_message_ = 0;
   if (ports_.sequence != nullptr) {
     const std::vector<TimedMidiMessage>& messages = ports_.sequence->messages;
-    next_message_ = std::ranges::lower_bound(messages, origin_s_ - file_delay_s() - rounding_s, {},
-                                             &TimedMidiMessage::time_s) -
-                    messages.begin();
+    next_message_ =
+        std::ranges::lower_bound(messages, origin_s_ - file_delay_s() - message_rounding_s, {},
+                                 &TimedMidiMessage::time_s) -
+        messages.begin();
   }
   notes_->change_file(ports_.sequence, next_message_);
 }
