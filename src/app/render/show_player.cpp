@@ -152,16 +152,26 @@ void ShowPlayer::cancel() {
   ++changes_;
 }
 
-// Unless the piece that was cued has begun meanwhile.
+// Either may be null. Returns false, and does nothing, if the piece that was cued has begun.
+bool ShowPlayer::hand_over(const std::shared_ptr<ProgramInstance>& edit,
+                           const std::shared_ptr<ProgramInstance>& next, const Cue& cue) {
+  if (const std::scoped_lock lock(host_.mutex);
+      next && host_.processor.replace_cue(next, cue, edit))
+    return true;
+  if (!withdraw()) return false;
+  const std::scoped_lock lock(host_.mutex);
+  if (edit) host_.processor.offer(edit, ProgramChangeKind::edit, {});
+  if (next) host_.processor.cue(next, cue);
+  return true;
+}
+
 void ShowPlayer::post(Slot slot, const Cue& cue, bool is_asked) {
-  if (!withdraw()) return;
+  if (!hand_over(nullptr, slot.instance, cue)) return;
   cued_ = std::move(slot);
   cue_ = cue;
   is_asked_ = is_asked;
   is_cued_by_file_ = false;
   ++changes_;
-  const std::scoped_lock lock(host_.mutex);
-  host_.processor.cue(cued_.instance, cue_);
 }
 
 void ShowPlayer::offer(Slot slot) {
@@ -195,14 +205,9 @@ bool ShowPlayer::edit(LoadedProgram loaded) {
   std::shared_ptr<PieceFiles> files =
       files_of(loaded) == files_of(*current_.loaded) ? current_.files : open_files(loaded);
   Slot slot = make_slot(std::move(loaded), std::move(place), std::move(files));
-  if (!withdraw()) return false;
+  if (!hand_over(slot.instance, cued_.instance, cue_)) return false;
   current_ = std::move(slot);
   is_file_read_ = false;
-  {
-    const std::scoped_lock lock(host_.mutex);
-    host_.processor.offer(current_.instance, ProgramChangeKind::edit, {});
-    if (cued_) host_.processor.cue(cued_.instance, cue_);
-  }
   ++changes_;
   host_.on_change({*current_.loaded, current_.place, current_.instance->generation(), true, false});
   return true;

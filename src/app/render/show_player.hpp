@@ -105,6 +105,8 @@ class ShowPlayer {
   Slot slot_for(std::size_t entry);
 
   void offer(Slot slot);
+  bool hand_over(const std::shared_ptr<ProgramInstance>& edit,
+                 const std::shared_ptr<ProgramInstance>& next, const Cue& cue);
   void post(Slot slot, const Cue& cue, bool is_asked);
   void cancel();
   bool withdraw();

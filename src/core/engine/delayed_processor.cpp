@@ -82,26 +82,19 @@ std::size_t DelayedProcessor::bring(const ProcessContext& context, std::size_t f
   return samples;
 }
 
-// The transport is followed where `Processor::process_planar` would, and by the same arithmetic.
 std::size_t DelayedProcessor::step(std::span<float> out) noexcept {
   if (part_.first == part_.end) {
     parts_.pop({&part_, 1});
     if (part_.leap) processor_.locate(part_.leap->time_s, part_.leap->ends_tails);
   }
-  const bool starts_frame = processor_.samples_left() == 0;
-  if (starts_frame && before_frame_) before_frame_(processor_.now());
+  if (processor_.samples_left() == 0 && before_frame_) before_frame_(processor_.now());
+  if (part_.transport) processor_.follow_in_block(*part_.transport, part_.first);
 
   std::array<const float*, max_inputs> in{};
   const std::size_t at = static_cast<std::size_t>(processor_.now()) % input_ring_samples;
   for (std::size_t channel = 0; channel < inputs_.size(); ++channel)
     in[channel] = &inputs_[channel][at];
-  ProcessContext context{.in = in, .samples = part_.end - part_.first};
-  HostTransport transport;
-  if (part_.transport && (part_.first == 0 || starts_frame)) {
-    const double clock_hz = processor_.setup().rate_hz * processor_.setup().slow;
-    transport = later_by(*part_.transport, static_cast<double>(part_.first) / clock_hz);
-    context.transport = &transport;
-  }
+  const ProcessContext context{.in = in, .samples = part_.end - part_.first};
   const std::size_t samples = processor_.process_part(context, 0, out);
   part_.first += samples;
   return samples;

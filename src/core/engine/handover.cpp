@@ -61,9 +61,10 @@ void Handover::collect_cue() {
   if (cued_ && standing_ == 0) instances_.push_back(std::exchange(cued_, nullptr));
 }
 
-void Handover::withdraw_cue() {
-  if (standing_.exchange(0) != 0) cued_.reset();
+std::shared_ptr<ProgramInstance> Handover::withdraw_cue() {
+  if (standing_.exchange(0) != 0) return std::exchange(cued_, nullptr);
   collect_cue();
+  return nullptr;
 }
 
 void Handover::cue(std::shared_ptr<ProgramInstance> instance, const Cue& cue) {

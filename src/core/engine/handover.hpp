@@ -37,14 +37,18 @@ class Handover {
   std::shared_ptr<ProgramInstance> withdraw();
   void offer(std::shared_ptr<ProgramInstance> instance, bool fades = false);
 
+  // [control] Adds it to the history, which may free an old program. `offer` and `cue` do so too.
+  void remember(const ProgramInstance& instance);
+
   // [control] Takes back the cue, unless it has begun. Do so before each `cue` and `offer`.
-  void withdraw_cue();
+  std::shared_ptr<ProgramInstance> withdraw_cue();
   void cue(std::shared_ptr<ProgramInstance> instance, const Cue& cue);
 
   // [audio] Null if there is no offer. The one before stays alive until `confirm`.
   ProgramInstance* take() noexcept { return offered_.exchange(nullptr); }
-  bool has_fading_offer() const noexcept { return offered_ != nullptr && offer_fades_; }
-  bool has_waiting() const noexcept { return offered_ != nullptr || standing_ != 0; }
+  bool has_offer() const noexcept { return offered_ != nullptr; }  // [any]
+  bool has_fading_offer() const noexcept { return has_offer() && offer_fades_; }
+  bool has_waiting() const noexcept { return has_offer() || standing_ != 0; }
   void confirm(const ProgramInstance& drawn, const ProgramInstance* leaving) noexcept {
     drawn_leaving_ = leaving;
     drawn_ = &drawn;
@@ -56,7 +60,6 @@ class Handover {
   bool claim(const PostedCue& posted) noexcept;
 
  private:
-  void remember(const ProgramInstance& instance);
   void collect_cue();
 
   std::deque<std::shared_ptr<ProgramInstance>> instances_;  // from playing to newest

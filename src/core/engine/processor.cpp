@@ -145,19 +145,23 @@ void Processor::process_planar(const ProcessContext& context) noexcept ANIMAC_NO
   for (const Event& event : context.events) schedule(context.within(event));
   const auto width = static_cast<std::size_t>(channels());
   for (std::size_t done = 0; done < context.samples;) {
+    if (context.transport != nullptr) follow_in_block(*context.transport, done);
     const std::size_t samples = process_part(context, done, interleaved_);
     context.write(done, std::span(interleaved_).first(samples * width), width);
     done += samples;
   }
 }
 
+// Before each frame too, since a restored state brings a time and a tempo of its own.
+void Processor::follow_in_block(const HostTransport& host, std::size_t done) noexcept {
+  if (done == 0 || samples_left() == 0)
+    follow(later_by(host, static_cast<double>(done) / engine_->clock_hz()));
+}
+
 // Input goes in only up to the end of each frame, so that no frame reads input from after its
 // start.
 std::size_t Processor::process_part(const ProcessContext& context, std::size_t done,
                                     std::span<float> out) noexcept {
-  // Before each frame too, since a restored state brings a time and a tempo of its own.
-  if (context.transport != nullptr && (done == 0 || samples_left() == 0))
-    follow(later_by(*context.transport, static_cast<double>(done) / engine_->clock_hz()));
   begin_frame();
   const auto width = static_cast<std::size_t>(channels());
   const std::size_t samples = std::min(

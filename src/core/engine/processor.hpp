@@ -41,8 +41,9 @@ class Processor final : public AudioSource {
   // [audio] Interleaved, as sound cards and files want it.
   void process(std::span<float> out) noexcept ANIMAC_NONBLOCKING override;
   void process_planar(const ProcessContext& context) noexcept ANIMAC_NONBLOCKING;
-  // [audio] The same from sample `done` on, interleaved, with no events and no further than the
-  // frame's end. Gives the number of samples.
+  // [audio] The same in parts, with no events. Each follows the block's transport, and then goes
+  // from sample `done` on, interleaved, and no further than the frame's end. It gives its length.
+  void follow_in_block(const HostTransport& host, std::size_t done) noexcept;
   std::size_t process_part(const ProcessContext& context, std::size_t done,
                            std::span<float> out) noexcept;
 
@@ -117,6 +118,11 @@ class Processor final : public AudioSource {
   // cued again, or offered. Once `withdraw_cue` has returned, `is_newest` says if it was too late.
   void cue(std::shared_ptr<ProgramInstance> instance, const Cue& cue);
   void withdraw_cue() { handover_.withdraw_cue(); }
+  // [control] The same in place of the cue that stands, after offering any `edit`, and too quickly
+  // for its frame to slip by. It does nothing, and returns false, if no cue stands, if the new one
+  // goes back, or if the edit would replace another offer.
+  bool replace_cue(const std::shared_ptr<ProgramInstance>& instance, const Cue& cue,
+                   const std::shared_ptr<ProgramInstance>& edit);
   bool is_newest(const ProgramInstance& instance) { return &handover_.newest() == &instance; }
 
   // [control] The instance that is leaving, or null.
@@ -138,6 +144,7 @@ class Processor final : public AudioSource {
              std::uint32_t generation, double start_s, const EnginePorts& ports,
              const ProcessorState& state, std::shared_ptr<Piece> piece);
   void expect(const ProgramInstance& coming, bool fades) noexcept;
+  void expect(const ProgramInstance& coming, const Cue& cue);
   void take_offer() noexcept;
   void install(ProgramInstance& next, Leaving leaving) noexcept;
   void install(ProgramInstance& next, const Transition& transition, bool is_by_hand) noexcept;

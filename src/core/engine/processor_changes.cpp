@@ -49,15 +49,40 @@ void Processor::offer(std::shared_ptr<ProgramInstance> instance, ProgramChangeKi
 
 void Processor::cue(std::shared_ptr<ProgramInstance> instance, const Cue& cue) {
   handover_.withdraw_cue();
-  const bool fades =
-      cue.transition.fade_s > 0 || cue.on_fader || cue.taped_leaving != Leaving::none;
-  if (fades) engine_->allow_transitions();
-  expect(*instance, fades && !cue.goes_back);
+  expect(*instance, cue);
   if (!cue.goes_back) {
     instance->migration_ =
         StateMigration(instance->program(), handover_.newest().program(), cue.change);
   }
   handover_.cue(std::move(instance), cue);
+}
+
+// Nothing is worked out or freed while no cue stands.
+bool Processor::replace_cue(const std::shared_ptr<ProgramInstance>& instance, const Cue& cue,
+                            const std::shared_ptr<ProgramInstance>& edit) {
+  if (cue.goes_back || (edit && handover_.has_offer())) return false;
+  const Program& newest = handover_.newest().program();
+  StateMigration migration(instance->program(), edit ? edit->program() : newest, cue.change);
+  if (edit) {
+    edit->migration_ = StateMigration(edit->program(), newest, ProgramChangeKind::edit);
+    handover_.remember(*edit);
+  }
+  handover_.remember(*instance);
+  expect(*instance, cue);
+
+  const std::shared_ptr<ProgramInstance> replaced = handover_.withdraw_cue();
+  if (!replaced) return false;
+  std::swap(instance->migration_, migration);
+  if (edit) handover_.offer(edit);
+  handover_.cue(instance, cue);
+  return true;
+}
+
+void Processor::expect(const ProgramInstance& coming, const Cue& cue) {
+  const bool fades =
+      cue.transition.fade_s > 0 || cue.on_fader || cue.taped_leaving != Leaving::none;
+  if (fades) engine_->allow_transitions();
+  expect(coming, fades && !cue.goes_back);
 }
 
 void Processor::expect(const ProgramInstance& coming, bool fades) noexcept {
@@ -137,9 +162,12 @@ Crossfader::Hurry Processor::take_cue() noexcept {
   const bool awaits_fader = posted != nullptr && posted->cue.on_fader && !is_fading();
   crossfader_.move_fader(move, awaits_fader || (is_fading() && crossfader_.is_by_hand()));
   if (handover_.has_fading_offer()) return Hurry::to_nearer_end;
-  if (posted == nullptr || posted->follows != instance_->generation()) return Hurry::no;
+  if (posted == nullptr) return Hurry::no;
 
   const Cue& cue = posted->cue;
+  // It may follow an edit that is being held, or that was offered since this frame began.
+  if (posted->follows != instance_->generation() && is_due(cue)) take_offer();
+  if (posted->follows != instance_->generation()) return Hurry::no;
   if (cue.goes_back) {
     if (leaving_ != posted->instance || !(cue.after_s || crossfader_.is_back_home()))
       return Hurry::no;

@@ -211,6 +211,36 @@ TEST_CASE("A cued piece begins on its frame: at its time, or on the next bar") {
   CHECK(light_on(1, stage.frames(1)) == 0);
 }
 
+TEST_CASE("An edit moves no cue, though it comes while the cue's own frame is being latched") {
+  struct Editor final : Yield::Scheduler {
+    void yield() noexcept override {
+      if (edit) std::exchange(edit, nullptr)();
+    }
+    std::function<void()> edit;
+  } editor;
+  // A bar at 120 is 96 frames.
+  const Cue cue = GENERATE(Cue{.after_s = 4}, Cue{.after_s = 2.1, .on_bar = true});
+  Stage stage(left_piece());
+  Processor& engine = stage.engine;
+  engine.set_pacing({Yield(editor)});
+  const auto next = engine.make_instance(right_piece(), nullptr);
+  const auto edit = [&] {
+    return engine.replace_cue(next, cue, engine.make_instance(left_piece(), nullptr));
+  };
+  engine.cue(next, cue);
+  stage.frames(150);
+  CHECK(edit());
+  CHECK(light_on(1, stage.frames(42)) == 0);
+
+  bool was_in_time = false;
+  editor.edit = [&] { was_in_time = edit(); };
+  stage.send(SetValue{param_id("camera.roll"), 1});  // after which it yields
+  engine.begin_frame();
+  CHECK((was_in_time && engine.instance() == next));
+  CHECK_FALSE(edit());
+  CHECK(light_on(-1, stage.frames(1)) == 0);
+}
+
 TEST_CASE("The fader goes forth and back, and the piece that it leaves never stops moving") {
   Stage stage(left_piece()), untouched(left_piece());
   const std::shared_ptr<ProgramInstance> first = stage.engine.instance();
