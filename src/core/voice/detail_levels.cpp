@@ -15,9 +15,17 @@ constexpr double keys_per_level = 6;
 // In fewer the beam finds no figure. Higher notes filter this one further.
 constexpr std::size_t least_drawn_samples = 20;
 
-// In one frame. Planning takes nearly as long for few samples as for many.
-constexpr int most_next_drawings = 3;
-constexpr int most_first_drawings = 4;
+// In one frame. Planning takes nearly as long for few samples as for many, and in a transition each
+// drawing is of two pieces.
+int most_next_drawings(const FigureSource& source) noexcept {
+  return source.live.mix != nullptr ? 2 : 3;
+}
+
+// A note may begin just before a frame, so its drawing counts in that one too. Then no stretch as
+// long as a frame has more than this.
+int most_recent_drawings(const FigureSource& source) noexcept {
+  return most_next_drawings(source) + 1;
+}
 
 }  // namespace
 
@@ -34,11 +42,24 @@ void DetailLevel::draw(const FigureSource& source, std::span<float> scratch) noe
   source.beam->draw_unfaded(*source.values, timing, source.live);
   newer_.fill(source.beam->samples(), filter_, scratch, source.live.yield);
   age_ = 0;
+  is_stand_in_ = false;
 }
 
 void DetailLevel::draw_first(const FigureSource& source, std::span<float> scratch) noexcept {
   draw(source, scratch);
-  older_.copy(newer_, source.live.yield);
+  show_at_once(source.live.yield);
+}
+
+void DetailLevel::stand_in(const DetailLevel& other, std::span<float> scratch,
+                           Yield yield) noexcept {
+  newer_.resample(other.newer_, filter_, scratch, yield);
+  age_ = DetailLevels::count;  // more overdue than any drawing
+  is_stand_in_ = true;
+  show_at_once(yield);
+}
+
+void DetailLevel::show_at_once(Yield yield) noexcept {
+  older_.copy(newer_, yield);
   turn_ = 0;
   usual_step_ = 0;
   fade_frames_ = 1;
@@ -51,11 +72,11 @@ void DetailLevel::draw_first(const FigureSource& source, std::span<float> scratc
 void DetailLevel::draw_next(const FigureSource& source, std::span<float> scratch,
                             int frames) noexcept {
   constexpr float least_blend = 0.01F;
+  fade_frames_ = is_stand_in_ ? 1 : frames;
   std::swap(older_, newer_);
   draw(source, scratch);
   turn_ = newer_.rotate(turn_);
   turn_ += newer_.rotate(newer_.turn_to_match(older_, source.live.yield));
-  fade_frames_ = frames;
   blend_ = std::max((*source.values)[param_id("voice.blend")], least_blend);
   shape_fade();
   source.live.yield();
@@ -67,12 +88,13 @@ void DetailLevel::draw_next(const FigureSource& source, std::span<float> scratch
 void DetailLevel::shape_fade() noexcept {
   constexpr float faintest_step = 1e-3F;
   constexpr float most_growth = 1.2F;
-  constexpr float least_leap = 2;  // usual steps
+  constexpr float longest_usual_step = 0.04F;  // or a run of leaps would pass for motion
+  constexpr float least_leap = 2;              // usual steps
   const float step = std::max(newer_.distance_to(older_), faintest_step);
   const float usual = usual_step_ > 0 ? usual_step_ : step / least_leap;
   ease_ = 1 - blend_ * std::min(usual / step, 1.0F);
   if (step > least_leap * usual) fade_frames_ = std::max(fade_frames_, 2);
-  usual_step_ = std::min(step, most_growth * usual);
+  usual_step_ = std::min({step, most_growth * usual, longest_usual_step});
 }
 
 void DetailLevel::time_fade(std::size_t frame_samples) noexcept {
@@ -114,34 +136,43 @@ DetailLevels::DetailLevels(double rate_hz, bool has_tints) {
 void DetailLevels::start_frame(Set in_use, const FigureSource& source,
                                std::size_t samples) noexcept {
   ready_ &= in_use;
-  first_drawings_ = 0;
+  recent_drawings_ = std::exchange(first_drawings_, 0);
   const auto each_ready = [this](const auto& visit) {
     for (std::size_t i = 0; i < levels_.size(); ++i) {
       if (ready_[i]) visit(levels_[i]);
     }
   };
   each_ready([](DetailLevel& level) { level.count_frame(); });
-  const int frames =
-      (static_cast<int>(ready_.count()) + most_next_drawings - 1) / most_next_drawings;
-  for (int drawn = 0; drawn < most_next_drawings; ++drawn) {
+  const int most = most_next_drawings(source);
+  const int frames = (static_cast<int>(ready_.count()) + most - 1) / most;
+  for (int left = std::min(most, most_recent_drawings(source) - recent_drawings_); left > 0;
+       --left) {
     DetailLevel* stalest = nullptr;
     each_ready([&](DetailLevel& level) {
       if (level.overdue() > (stalest != nullptr ? stalest->overdue() : -1)) stalest = &level;
     });
-    if (stalest != nullptr) stalest->draw_next(source, scratch_, frames);
+    if (stalest == nullptr) break;
+    stalest->draw_next(source, scratch_, frames);
+    ++recent_drawings_;
   }
   each_ready([samples](DetailLevel& level) { level.time_fade(samples); });
 }
 
-int DetailLevels::acquire(int level, const FigureSource& source) noexcept {
-  const int coarsest = first_drawings_ < most_first_drawings ? level : count - 1;
-  for (int each = level; each <= coarsest; ++each) {
-    if (ready_[each]) return each;
+void DetailLevels::acquire(int level, const FigureSource& source) noexcept {
+  if (ready_[level]) return;
+  const auto distance = [&](int other) {
+    return std::pair(levels_[other].is_stand_in(), std::abs(other - level));
+  };
+  int nearest = -1;
+  for (int other = 0; other < count; ++other) {
+    if (ready_[other] && (nearest < 0 || distance(other) < distance(nearest))) nearest = other;
   }
-  ++first_drawings_;
   ready_[level] = true;
+  if (nearest >= 0 && recent_drawings_ >= most_recent_drawings(source))
+    return levels_[level].stand_in(levels_[nearest], scratch_, source.live.yield);
+  ++first_drawings_;
+  ++recent_drawings_;
   levels_[level].draw_first(source, scratch_);
-  return level;
 }
 
 }  // namespace animac

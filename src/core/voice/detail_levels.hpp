@@ -29,6 +29,9 @@ class DetailLevel {
   // another may come only after those.
   void draw_first(const FigureSource& source, std::span<float> scratch) noexcept;
   void draw_next(const FigureSource& source, std::span<float> scratch, int frames) noexcept;
+  // In place of the first drawing, and far quicker: another level's, resampled.
+  void stand_in(const DetailLevel& other, std::span<float> scratch, Yield yield) noexcept;
+  bool is_stand_in() const noexcept { return is_stand_in_; }
   void count_frame() noexcept { ++age_; }
   void time_fade(std::size_t frame_samples) noexcept;
   // How many frames ago it could have been drawn again. Negative while it fades.
@@ -48,6 +51,7 @@ class DetailLevel {
   }
 
   void draw(const FigureSource& source, std::span<float> scratch) noexcept;
+  void show_at_once(Yield yield) noexcept;
   void shape_fade() noexcept;
 
   std::size_t drawn_samples_;
@@ -55,6 +59,7 @@ class DetailLevel {
   Wavetable older_, newer_;
   Phase turn_ = 0;        // from the beam's drawings to the tables
   float usual_step_ = 0;  // from one drawing to the next
+  bool is_stand_in_ = false;
   int age_ = 0;
   int fade_frames_ = 0;
   float blend_ = 1;
@@ -75,11 +80,12 @@ class DetailLevels {
 
   DetailLevels(double rate_hz, bool has_tints);
 
+  void reset() noexcept { first_drawings_ = 0; }
   // Forgets the others, and draws a few of these again.
   void start_frame(Set in_use, const FigureSource& source, std::size_t samples) noexcept;
 
-  // Makes a level ready and returns it; or a coarser one, if the frame has drawn too many already.
-  int acquire(int level, const FigureSource& source) noexcept;
+  // Makes a level ready. It is a stand-in if there have been too many drawings of late.
+  void acquire(int level, const FigureSource& source) noexcept;
 
   const DetailLevel& operator[](int level) const noexcept { return levels_[level]; }
 
@@ -87,7 +93,8 @@ class DetailLevels {
   std::vector<DetailLevel> levels_;
   std::vector<float> scratch_;
   Set ready_;
-  int first_drawings_ = 0;  // in this frame
+  int first_drawings_ = 0;   // in this frame
+  int recent_drawings_ = 0;  // all in this frame, and the first ones in the last
 };
 
 }  // namespace animac

@@ -38,7 +38,10 @@ void FigureOscillator::steer(const VoiceReading& reading, float last_share, doub
 void FigureOscillator::change_level(double rate_hz, DetailLevels& levels,
                                     const FigureSource& source) noexcept {
   const int wanted = DetailLevels::for_key(reading_.key);
-  if (!is_active()) level_ = levels.acquire(wanted, source);
+  if (!is_active()) {
+    levels.acquire(wanted, source);
+    level_ = wanted;
+  }
   if (wanted == level_) has_leapt_ = false;
   const bool must = wanted > level_;
   const bool may = has_leapt_ || DetailLevels::for_key(reading_.key + level_hysteresis) < level_;
@@ -51,13 +54,13 @@ void FigureOscillator::change_level(double rate_hz, DetailLevels& levels,
     if (must) fade_step_ = step_for(leap_fade_s);
     return;
   }
-  const int level = levels.acquire(wanted, source);
-  if (level == level_) return;
-  const Phase turn = levels[level].newer().turn_to_match(levels[level_].newer(), source.live.yield);
+  levels.acquire(wanted, source);
+  const Phase turn =
+      levels[wanted].newer().turn_to_match(levels[level_].newer(), source.live.yield);
   phase_ += turn;
   old_lead_ = 0 - turn;
   old_level_ = level_;
-  level_ = level;
+  level_ = wanted;
   fade_ = 0;
   fade_step_ = step_for(must && has_leapt_ ? leap_fade_s : glide_fade_s);
 }

@@ -22,6 +22,7 @@ Synth::Synth(double rate_hz, bool can_blank, bool has_tints)
 
 void Synth::reset(float level) noexcept {
   state_ = silence_;
+  levels_.reset();
   dimming_ = {level, level};
 }
 
@@ -62,20 +63,12 @@ void Synth::start_tick(State& state, const VoiceBank& voices, std::size_t sample
   const auto slew = static_cast<float>(tick_s / declick_s);
   state.level.retarget(last_share, std::clamp(wanted, level - slew, level + slew));
 
-  std::array<VoiceReading, max_voices> readings;
-  int coarsest = -1;
   for (std::size_t voice = 0; voice < max_voices; ++voice) {
-    if (voices.is_idle(voice) || state.level.is_silent()) continue;
-    readings[voice] = voices.read(voice, end_s);
-    if (readings[voice].gain > 0 && !state.oscillators[voice].is_active())
-      coarsest = std::max(coarsest, DetailLevels::for_key(readings[voice].key));
-  }
-  // First, so that the other notes of a wide chord can fall back on it.
-  if (source != nullptr && coarsest >= 0) levels_.acquire(coarsest, *source);
-  for (std::size_t voice = 0; voice < max_voices; ++voice) {
+    const bool is_silent = voices.is_idle(voice) || state.level.is_silent();
+    const VoiceReading reading = is_silent ? VoiceReading{} : voices.read(voice, end_s);
     FigureOscillator& oscillator = state.oscillators[voice];
-    if (oscillator.is_active() || readings[voice].gain > 0)
-      oscillator.steer(readings[voice], last_share, rate_hz_, levels_, source);
+    if (oscillator.is_active() || reading.gain > 0)
+      oscillator.steer(reading, last_share, rate_hz_, levels_, source);
   }
   if (is_apart_) state.grid.arrange(state.oscillators, tick_s);
 }

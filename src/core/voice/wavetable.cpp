@@ -59,27 +59,32 @@ Wavetable::Wavetable(std::size_t drawn_samples, bool has_tints)
       tints_(has_tints ? std::make_unique_for_overwrite<FourSignals[]>(size_ + overlap) : nullptr) {
 }
 
+template <class SampleAt>
+void Wavetable::fill_plane(FourSignals* plane, const Upsampler& filter, std::span<float> scratch,
+                           Yield yield, const SampleAt& sample_at) const noexcept {
+  const std::size_t count = size_ / Upsampler::factor;
+  const std::size_t delay = filter.taps() / 2;
+  const auto put = [&](std::size_t to, std::size_t from) {
+    const FourSignals sample = sample_at(from);
+    for (std::size_t signal = 0; signal < 4; ++signal) scratch[4 * to + signal] = sample[signal];
+  };
+  each_sample(count, yield, [&](std::size_t i) { put(delay + i, i); });
+  for (std::size_t i = 0; i < delay; ++i) {
+    put(i, ((count - 1) * delay + i) % count);
+    put(delay + count + i, i % count);
+  }
+  filter.process(scratch, {plane, size_}, yield);
+  std::copy_n(plane, overlap, plane + size_);
+}
+
 ANIMAC_HOT void Wavetable::fill(const Samples& drawing, const Upsampler& filter,
                                 std::span<float> scratch, Yield yield) noexcept {
   const std::size_t count = size_ / Upsampler::factor;
   const bool is_blank = drawing.resting_pace > 0;
   static constexpr float farthest = 1024;  // only so that the filter's sums stay finite
-  const std::size_t delay = filter.taps() / 2;
-  const auto fill_plane = [&](FourSignals* plane, const auto& sample_at) {
-    const auto put = [&](std::size_t to, std::size_t from) {
-      const FourSignals sample = is_blank ? FourSignals{} : sample_at(from);
-      for (std::size_t signal = 0; signal < 4; ++signal) scratch[4 * to + signal] = sample[signal];
-    };
-    each_sample(count, yield, [&](std::size_t i) { put(delay + i, i); });
-    for (std::size_t i = 0; i < delay; ++i) {
-      put(i, ((count - 1) * delay + i) % count);
-      put(delay + count + i, i % count);
-    }
-    filter.process(scratch, {plane, size_}, yield);
-    std::copy_n(plane, overlap, plane + size_);
-  };
   start_ = 0;
-  fill_plane(points_.get(), [&](std::size_t i) {
+  fill_plane(points_.get(), filter, scratch, yield, [&](std::size_t i) {
+    if (is_blank) return FourSignals{};
     return FourSignals{safe_sample(drawing.x[i]), safe_sample(drawing.y[i]), saturate(drawing.z[i]),
                        farthest * safe_sample(drawing.depth[i] / farthest)};
   });
@@ -88,13 +93,42 @@ ANIMAC_HOT void Wavetable::fill(const Samples& drawing, const Upsampler& filter,
               [&](std::size_t i) { sum += glm::dvec2(scratch[4 * i], scratch[4 * i + 1]); });
   centre_ = glm::vec4(sum / static_cast<double>(count), is_blank ? 0 : 1, 0);
   if (!tints_) return;
-  fill_plane(tints_.get(), [&](std::size_t i) {
+  fill_plane(tints_.get(), filter, scratch, yield, [&](std::size_t i) {
+    if (is_blank) return FourSignals{};
     const float parallax =
         drawing.paired ? safe_sample((drawing.x_right[i] - drawing.x_left[i]) / 2) : 0;
     if (!drawing.tinted) return FourSignals{1, 1, 1, parallax};
     return FourSignals{saturate(drawing.red[i]), saturate(drawing.green[i]),
                        saturate(drawing.blue[i]), parallax};
   });
+}
+
+// Each sample is the mean of the stretch that it covers. Whatever that folds back is a harmonic.
+void Wavetable::resample(const Wavetable& other, const Upsampler& filter, std::span<float> scratch,
+                         Yield yield) noexcept {
+  constexpr std::uint32_t most_probes = 16;
+  const std::uint32_t probes = std::clamp<std::uint32_t>(other.size_ / size_, 1, most_probes);
+  const double stretch = static_cast<double>(Upsampler::factor) * other.size_ / size_;
+  const double step = stretch / probes;
+  // A table's points are one sample late.
+  const double first = static_cast<double>(Upsampler::factor + other.size_) - (stretch - step) / 2;
+  const auto resample_plane = [&](FourSignals* plane, const FourSignals* from) {
+    fill_plane(plane, filter, scratch, yield, [&](std::size_t i) {
+      glm::vec4 sum(0);
+      for (std::uint32_t probe = 0; probe < probes; ++probe) {
+        const double place = first + stretch * static_cast<double>(i) + step * probe;
+        const auto point = static_cast<std::uint32_t>(place);
+        const FourSignals* const at = from + other.index_of(point % other.size_);
+        sum += animac::mix(std::bit_cast<glm::vec4>(at[0]), std::bit_cast<glm::vec4>(at[1]),
+                           static_cast<float>(place - point));
+      }
+      return std::bit_cast<FourSignals>(sum / static_cast<float>(probes));
+    });
+  };
+  start_ = 0;
+  centre_ = other.centre_;
+  resample_plane(points_.get(), other.points_.get());
+  if (tints_) resample_plane(tints_.get(), other.tints_.get());
 }
 
 void Wavetable::copy(const Wavetable& other, Yield yield) noexcept {

@@ -50,6 +50,9 @@ class Wavetable {
   // blank.
   void fill(const Samples& drawing, const Upsampler& filter, std::span<float> scratch,
             Yield yield) noexcept;
+  // The same from a table of another size.
+  void resample(const Wavetable& other, const Upsampler& filter, std::span<float> scratch,
+                Yield yield) noexcept;
   void copy(const Wavetable& other, Yield yield) noexcept;
   // Makes it start this much further on, to the nearest point. Returns how much that was.
   Phase rotate(Phase turn) noexcept;
@@ -77,6 +80,9 @@ class Wavetable {
     return std::min(point + start_, point + start_ - size_);
   }
 
+  template <class SampleAt>
+  void fill_plane(FourSignals* plane, const Upsampler& filter, std::span<float> scratch,
+                  Yield yield, const SampleAt& sample_at) const noexcept;
   float mismatch(const Wavetable& other, Phase turn, unsigned probes) const noexcept;
 
   std::uint32_t size_;

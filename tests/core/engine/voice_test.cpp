@@ -191,6 +191,22 @@ TEST_CASE("A dense chord is turned down without ticks", "[voice]") {
   CHECK(sharpest < std::pow(radians(360) * 660 / 48000, 3));  // a full-scale sine at the top note
 }
 
+TEST_CASE("Every note of a wide chord is whole at once, though only some are drawn", "[voice]") {
+  const std::array octaves{45, 57, 69, 81, 93, 105};
+  for (const bool rises : {true, false}) {
+    Synthesiser chord(sine_voice("attack = 0.001\nsustain = 1\nlevel = 0.1"));
+    std::vector<Event> keys;
+    keys.reserve(octaves.size());
+    for (const int key : octaves) keys.push_back(midi_at(0, 0x90, rises ? key : 150 - key, 127));
+    chord.play(900, keys);                                          // past the attack
+    const Take first = chord.play(4800), later = chord.play(4800);  // whole cycles of each
+    float worst = 0;
+    for (std::size_t i = 0; i < first.size(); ++i)
+      worst = std::max(worst, std::abs(first[i].depth - later[i].depth));
+    CHECK(worst < 0.05 * amplitude_at(later, &Sample::depth, 110));
+  }
+}
+
 TEST_CASE("A sudden change of pose has arrived after two frames", "[voice]") {
   Synthesiser synth(figure({{"voice.pitch", 240}}));
   synth.play(5 * voice_frame);
