@@ -17,6 +17,7 @@
 
 #include "app/files/load_program.hpp"
 #include "core/engine/render_ahead.hpp"
+#include "platform/realtime.hpp"
 #include "platform/steady_time.hpp"
 
 namespace {
@@ -65,7 +66,7 @@ int main(int argc, char** argv) try {
   EventQueue& keyboard = engine.add_sender();
   RenderAhead ahead(engine, steady_time_s);
   if (!has_lead) ahead.set_lead(0);
-  engine.begin_frame();  // as `play` does before it opens the card
+  engine.begin_frame();
   if (args.size() == 6) {
     engine.offer(engine.make_instance(load_program({.rig = args[5]}).program, nullptr),
                  ProgramChangeKind::next_figure, {.fade_s = seconds + 0.1});
@@ -74,6 +75,8 @@ int main(int argc, char** argv) try {
   std::vector<float> buffer(buffer_samples * engine.channels());
   std::vector<double> calls_us(static_cast<std::size_t>(1e6 * seconds / period.count()) + 1);
   std::vector<double> jobs_us(calls_us.size());
+  lock_memory();  // as `play` does both before it opens the card
+  ahead.prime();
   auto due = Clock::now() + Microseconds(0);
   // Not quite regular against the frames, so that a chord falls anywhere in one.
   const auto calls_per_chord = static_cast<std::size_t>(Microseconds(503e3) / period);

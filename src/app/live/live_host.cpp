@@ -82,6 +82,7 @@ void LiveHost::start(const LoadedConfig& loaded, ProcessorState state) {
   periodic_thread_.emplace([this] { housekeeping(); });
   disk_thread_.emplace([this] { media_->service(processor_, programs_); });
 
+  processor_.output().prime();
   if (phase_ == Phase::closed) {
     open_output(plan, inputs);
   } else {

@@ -17,7 +17,7 @@ constexpr double textured_sample_s = 65e-9;
 
 constexpr std::size_t large_bones = 20;  // more are smaller, and have fewer lines each
 constexpr double large_bone_s = 8.5e-6;
-constexpr double small_bone_s = 1.2e-6;
+constexpr double small_bone_s = 2.4e-6;
 constexpr double profile_point_s = 4e-6;  // in a bone of this radius, and far less in a thin one
 constexpr float widest_r = 0.45F;
 constexpr double most_profile_points = 32;

@@ -10,18 +10,28 @@ constexpr std::size_t ring_samples = 2 * Pacer::max_samples;
 constexpr std::size_t longest_step = 128;
 static_assert(max_lead_s * max_rate_hz <= Pacer::max_samples);
 
-constexpr double cost_margin = 1.2;
+// Work that is not foreseen falls in the last callback, so the more there are, the more is allowed.
+constexpr double margin_per_callback = 0.025;
+constexpr double most_margin = 1.2;
 // As multiples of the model. A chord may come after frames with no notes, and a new program's first
 // frames find nothing in the caches.
 constexpr double least_expected = 0.75;
 constexpr double least_first_expected = 1;
 constexpr double most_first_expected = 3;
-// Of a frame's drawing: what notes that begin within one take.
-constexpr double note_share = 0.65;
+constexpr double most_guessed_load = 0.25;  // of the callbacks' time, for a voice
+// Of a frame's drawing: what notes may add within the same lead. `DetailLevels` keeps it low.
+constexpr double note_share = 0.5;
 // A step that has run over is taken to need this share of its time so far again.
 constexpr double overrun_share = 0.4;
 
+constexpr double frames_remembered = 1000;
 constexpr double no_cost = -1;  // for a frame that has yet to be drawn
+
+// As a multiple of the model. That of a voice is often twice too high, and must not make callbacks
+// slow by itself.
+double most_for_voice(double model_s, std::uint64_t samples_in_lead, double rate_hz) noexcept {
+  return most_guessed_load * static_cast<double>(samples_in_lead) / rate_hz / model_s;
+}
 
 }  // namespace
 
@@ -35,13 +45,14 @@ void Pacer::RecentCosts::add(double cost) noexcept {
       std::span(ranked).subspan(static_cast<std::size_t>(std::ranges::count(ranked, no_cost)));
   median_ = std::max(ranked[ranked.size() / 2], 0.0);
   expected_ = std::max(known[known.size() * 3 / 4], std::min(costs_[0], costs_[1]));
+  highest_median_ = std::max(median_, highest_median_ * (1 - 1 / frames_remembered));
 }
 
 // The guess counts as one frame, so that a few real ones outweigh it.
 void Pacer::RecentCosts::reset(double cost) noexcept {
   costs_.fill(no_cost);
   costs_[0] = expected_ = cost;
-  median_ = 0;
+  median_ = highest_median_ = 0;
 }
 
 Pacer::Pacer(Processor& processor, Clock clock, Step step)
@@ -74,15 +85,20 @@ void Pacer::reset(std::span<const float> first) {
   while (monitor_.waiting() > 0) monitor_.pop();
 }
 
+void Pacer::prime(std::size_t samples) noexcept {
+  horizon_ = read_ + samples;
+  follow_model(samples);
+  run_to(horizon_);
+}
+
 void Pacer::fill(std::span<float> out, std::size_t lead) noexcept ANIMAC_NONBLOCKING {
   const std::size_t samples = out.size() / width_;
   if (samples == 0) return;
   due_ = read_ + samples;
   horizon_ = due_ + lead;
-  follow_model();
+  follow_model(lead + samples);
   if (lead == 0 && !is_in_step_) {
-    counted_s_ = clock_();
-    while (written_ < due_) take_step();
+    run_to(due_);
   } else if (is_in_step_ || written_ < horizon_) {
     deadline_s_ = clock_() + share_s(samples, lead);
     resume();
@@ -92,32 +108,53 @@ void Pacer::fill(std::span<float> out, std::size_t lead) noexcept ANIMAC_NONBLOC
 }
 
 // How the last program compared with the model may be the machine's doing, or that program's.
-void Pacer::follow_model() noexcept {
+void Pacer::follow_model(std::size_t samples_in_lead) noexcept {
   const double model_s = processor_.workload().playing_s;
-  if (std::exchange(model_s_, model_s) != model_s)
-    drawing_.reset(std::clamp(drawing_.expected(), least_first_expected, most_first_expected));
+  if (std::exchange(model_s_, model_s) == model_s) return;
+  double guess = std::clamp(drawing_.expected(), least_first_expected, most_first_expected);
+  if (processor_.has_voice())
+    guess = std::min(guess, most_for_voice(model_s, samples_in_lead, processor_.setup().rate_hz));
+  drawing_.reset(guess);
 }
 
-// At the least, enough to draw a frame within the lead. Once that is drawn, the same share clears
-// the output that has had to wait.
+// The time to allow for a frame and any new notes. A chord may come back after a rest.
+double Pacer::frame_s(double callbacks) const noexcept {
+  double least = least_expected;
+  if (processor_.has_voice()) {
+    least = std::min(least, most_for_voice(model_s_, horizon_ - read_, processor_.setup().rate_hz));
+    least = std::max(least, (1 + note_share) * drawing_.highest_median());
+  }
+  const double cost = std::max(drawing_.expected(), least);
+  return std::min(1 + margin_per_callback * callbacks, most_margin) * cost * model_s_;
+}
+
+// At the least, enough to draw a frame and any new notes within the lead. Once they are drawn, the
+// same share clears the output that has had to wait.
 double Pacer::share_s(std::size_t samples, std::size_t lead) const noexcept {
-  const double drawing_s = cost_margin * std::max(drawing_.expected(), least_expected) * model_s_;
-  double share = drawing_s * static_cast<double>(samples) / static_cast<double>(lead + samples);
+  const double in_lead = static_cast<double>(lead + samples) / static_cast<double>(samples);
+  const double with_notes_s = frame_s(in_lead);
+  const double drawing_s = processor_.has_voice() ? with_notes_s / (1 + note_share) : with_notes_s;
+  double share = with_notes_s / in_lead;
   // The callback that needs the sample is the last that can work on it.
   const auto finish_by = [&](std::uint64_t sample, double work_s) {
     const std::uint64_t callbacks = sample < due_ ? 1 : 2 + (sample - due_) / samples;
     if (callbacks > 1) share = std::max(share, work_s / static_cast<double>(callbacks));
   };
 
-  // A step that has taken much of a share is drawing too, for a note that has just begun.
-  const bool is_drawing = is_in_step_ && (step_draws_ || step_s_ > share / 2);
-  const double whole_s = step_draws_ ? drawing_s : note_share * drawing_s;
-  const double left_s = is_drawing ? std::max(whole_s - step_s_, overrun_share * step_s_) : 0;
-  finish_by(written_, left_s);
   const std::uint64_t next_frame = written_ + static_cast<std::uint64_t>(processor_.samples_left());
-  if (!(is_in_step_ && step_draws_) && next_frame < horizon_)
-    finish_by(next_frame, left_s + drawing_s);
-  return share + cost_margin * output_.expected() * static_cast<double>(samples);
+  // A step that has taken much of a share is drawing too, for a note that has just begun.
+  if (is_in_step_ && (step_draws_ || step_s_ > share / 2)) {
+    const double whole_s = step_draws_ ? drawing_s : note_share * drawing_s;
+    finish_by(written_, std::max(whole_s - step_s_, overrun_share * step_s_));
+  } else if (next_frame < horizon_) {
+    finish_by(next_frame, drawing_s);
+  }
+  return share + output_.expected() * static_cast<double>(samples);
+}
+
+void Pacer::run_to(std::uint64_t sample) noexcept {
+  counted_s_ = clock_();
+  while (written_ < sample) take_step();
 }
 
 void Pacer::run_fiber() noexcept {

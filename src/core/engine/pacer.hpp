@@ -32,6 +32,8 @@ class Pacer final : public Yield::Scheduler {
   // [stopped] Drops what has not gone out, and takes up the processor's setup. `first` goes out
   // before any of its samples.
   void reset(std::span<const float> first = {});
+  // [stopped] After that: computes this many samples at once, to go out later.
+  void prime(std::size_t samples) noexcept;
 
   // The processor is run up to `lead` samples beyond these, and never further.
   void fill(std::span<float> out, std::size_t lead) noexcept ANIMAC_NONBLOCKING;
@@ -52,14 +54,17 @@ class Pacer final : public Yield::Scheduler {
     void reset(double cost) noexcept;
     double median() const noexcept { return median_; }
     double expected() const noexcept { return expected_; }
+    double highest_median() const noexcept { return highest_median_; }  // it slowly forgets
 
    private:
     std::array<double, 16> costs_{};  // the newest first
-    double median_ = 0, expected_ = 0;
+    double median_ = 0, expected_ = 0, highest_median_ = 0;
   };
 
-  void follow_model() noexcept;
+  void follow_model(std::size_t samples_in_lead) noexcept;
+  double frame_s(double callbacks) const noexcept;
   double share_s(std::size_t samples, std::size_t lead) const noexcept;
+  void run_to(std::uint64_t sample) noexcept;
   void run_fiber() noexcept;
   void resume() noexcept;
   void suspend() noexcept;

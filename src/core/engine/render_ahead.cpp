@@ -38,6 +38,17 @@ void RenderAhead::reset() {
   may_gain_ = Pacer::max_samples;
 }
 
+// The buffer's size is not known yet. If the lead turns out shorter, the processor waits. It stays
+// within its first frame, since the next may depend on inputs and cues that have yet to come.
+void RenderAhead::prime() noexcept {
+  constexpr std::size_t short_buffer = 32;
+  processor_.begin_frame();
+  now_ = now();
+  const std::size_t lead = lead_for(processor_.workload(), processor_.setup(), short_buffer);
+  const auto left = static_cast<std::size_t>(processor_.samples_left());
+  if (left > 0 && set_lead_s_ != 0) pacer_.prime(std::min(lead, left - 1));
+}
+
 void RenderAhead::process(std::span<float> out) noexcept ANIMAC_NONBLOCKING {
   const auto width = static_cast<std::size_t>(channels());
   while (out.size() >= width) {

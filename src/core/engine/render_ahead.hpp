@@ -16,6 +16,8 @@ class RenderAhead final : public AudioSource {
   void settle() noexcept { pacer_.settle(); }
   // [stopped] After the processor has been restarted or prepared.
   void reset();
+  // [stopped] Just before the stream starts: runs ahead, so that its first callback has a lead too.
+  void prime() noexcept;
 
   Processor& processor() noexcept { return processor_; }  // [any]
 
@@ -28,7 +30,9 @@ class RenderAhead final : public AudioSource {
   // an amount that changes with every callback.
   std::int64_t now() const noexcept { return std::min(processor_.now(), now_.load()); }
   // [audio] No sample from here on has been computed, so a note can still be given its time.
-  std::int64_t horizon() const noexcept { return now() + static_cast<std::int64_t>(lead_); }
+  std::int64_t horizon() const noexcept {
+    return std::max(now() + static_cast<std::int64_t>(lead_), processor_.now());
+  }
 
   // Once the processor is dark, it gives up its lead.
   bool is_dark() const noexcept { return pacer_.is_dark(); }    // [any]

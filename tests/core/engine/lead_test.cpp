@@ -24,6 +24,11 @@ Pacer::Clock racing_clock() {
   return [now_s = 1.0]() mutable { return now_s *= now_s < 1e200 ? 1.5 : 1e-200; };
 }
 
+struct YieldCounter final : Yield::Scheduler {
+  void yield() noexcept override { ++yields; }
+  int yields = 0;
+};
+
 OutputSetup outputs(std::string_view channels, double rate_hz = 48000) {
   return {rate_hz, parse_routing(channels)};
 }
@@ -273,11 +278,36 @@ TEST_CASE("A frame's work is spread evenly over the lead, and so is most of an o
   CHECK(slowest_callback(frames_us, 23, 450) < 420);
 }
 
+TEST_CASE("A stream's first callback finds its samples ready, and they are the same") {
+  for (const std::size_t buffer : {64U, 2000U}) {
+    Processor plain(chain(30), outputs("x,y")), processor(chain(30), outputs("x,y"));
+    RenderAhead ahead(processor, erratic_clock(1));
+    ahead.prime();
+    CHECK((ahead.now() == 0 && processor.now() > 128 && processor.now() < 1000));
+    CHECK(ahead.horizon() == processor.now());
+    CHECK(pull(ahead, 4000, buffer) == pull(plain, 4000, buffer));
+  }
+}
+
+TEST_CASE("A wide chord that is struck just before a frame is under twice the work of holding it") {
+  Program program = chain(30);
+  program.rig.set_rest(param_id("voice.notes"), 2);
+  Processor processor(program, outputs("x,y,z"));
+  YieldCounter counter;
+  processor.set_pacing({Yield(counter)});
+  for (int note = 0; note < 8; ++note) processor.schedule({900, PlayNote{40 + 6 * note, 1}});
+  pull(processor, 500, 500);
+  counter.yields = 0;
+  std::array<int, 8> work{};  // each from the middle of a frame to that of the next
+  for (int& each : work) {
+    pull(processor, 1000, 500);
+    each = std::exchange(counter.yields, 0);
+  }
+  CHECK(std::ranges::max(work) < 2 * work.back());
+}
+
 TEST_CASE("A flock can be suspended every few birds") {
-  struct Counter final : Yield::Scheduler {
-    void yield() noexcept override { ++yields; }
-    int yields = 0;
-  } counter;
+  YieldCounter counter;
   const Program program = flock(60);
   Animator(program).advance(nullptr, 1, Yield(counter));
   CHECK((counter.yields >= 15 && counter.yields <= 60));
