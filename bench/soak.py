@@ -10,6 +10,7 @@ import math
 import os
 import re
 import socket
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -51,8 +52,8 @@ class Setup:
 class Run:
     said: str = ""
     resident_kb: list[int] = field(default_factory=list)  # each second
-    handles: list[int] = field(default_factory=list)  # open files and threads, likewise
-    heap_kb: list[int] = field(default_factory=list)  # in use, more often
+    handles: list[int] = field(default_factory=list)  # open files and threads, more often
+    heap_kb: list[int] = field(default_factory=list)  # in use, likewise
     osc: int = 0
     poses: int = 0
     saves: int = 0
@@ -124,6 +125,7 @@ def harry(run: Run, play: subprocess.Popen[str], ports: dict[str, tuple[str, int
             if now >= len(run.resident_kb):
                 status = (process / "status").read_text(encoding="utf-8")
                 run.resident_kb.append(int(re.findall(r"RssAnon:\s*(\d+)", status)[0]))
+            if now >= len(run.handles) / 5:  # a controller is unplugged for under a second
                 run.handles.append(len(os.listdir(process / "fd")) + len(os.listdir(process / "task")))
             time.sleep(max(began + run.osc / OSC_A_SECOND - time.monotonic(), 0))
 
@@ -168,17 +170,18 @@ def check_memory(run: Run) -> tuple[bool, str]:
     """
     share = max(0.2, soak_show.ROUND_S / len(run.resident_kb))
 
-    def early_and_late(values: list[int], rank: float) -> list[int]:
+    def early_and_late(values: list[int], lowest: float) -> list[float]:
         fifth, count = len(values) // 5, round(share * len(values))
-        return [sorted(part)[int(rank * count)] for part in (values[fifth : fifth + count], values[-count:])]
+        parts = values[fifth : fifth + count], values[-count:]
+        return [statistics.fmean(sorted(part)[: 1 + int(lowest * count)]) for part in parts]
 
-    heap = early_and_late(run.heap_kb, 0.25)  # the least is a rare moment in a reload
+    heap = early_and_late(run.heap_kb, 0.5)  # any one rank may fall between two pieces' sizes
     resident, handles = early_and_late(run.resident_kb, 0), early_and_late(run.handles, 0)
     return (
         heap[1] - heap[0] <= MOST_GROWTH_KB and resident[1] <= MOST_SWELLING * resident[0] and handles[1] <= handles[0],
         f"memory, early and late: {heap[0] / 1024:.1f} and {heap[1] / 1024:.1f} MB of heap in use;"
         f" {resident[0] / 1024:.0f} and {resident[1] / 1024:.0f} MB resident ({max(run.resident_kb) / 1024:.0f} at most);"
-        f" {handles[0]} and {handles[1]} files and threads",
+        f" {handles[0]:.0f} and {handles[1]:.0f} files and threads",
     )
 
 

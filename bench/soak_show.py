@@ -35,7 +35,7 @@ def write_pieces(folder: Path) -> None:
     rigs = {
         "bones": program.dancer() | effects("swirl", "ripple", "echo"),
         "bass": {"use": [{"file": "pip"}], "voice": {"notes": "mono"}} | effects("smooth", "mirror"),
-        "chords": program.boxer() | {"voice": {"notes": "poly"}} | effects("smooth", "copies"),
+        "chords": {"use": [{"file": "pip"}], "voice": {"notes": "poly"}} | effects("smooth", "copies"),
         "choir": program.dancer() | {"voice": {"notes": "poly", "chord": "apart"}} | effects("bulge", "wobble"),
     }
     for name, rig in rigs.items():

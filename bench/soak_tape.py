@@ -41,18 +41,17 @@ def check_tape(folder: Path, played_s: float) -> Iterator[tuple[bool, str]]:
     )
 
     # Each piece has a reel, and the one that is leaving has the same frames for as long as the fade.
-    # A save that lands on a piece's first frame can put it off by one.
     leaving = [frame.start for tape in tapes if "transition" in tape.label for frame in tape.frames()]
     firsts = np.cumsum(lengths)[:-1]
     in_fades = [int(start) for first in firsts for start in starts[first : first + soak_show.FADE_S * REFRESH]]
     overruns = np.array(lengths[:-1]) - soak_show.PIECE_S * REFRESH
     yield (
-        len(in_fades) > 0 and leaving == in_fades and set(overruns.tolist()) <= {0, 1},
+        len(in_fades) > 0 and leaving == in_fades and not overruns.any(),
         f"fades: {len(firsts)}, with the old piece in {len(leaving)} frames of {len(in_fades)};"
         f" {np.count_nonzero(overruns)} began off time, by up to {max(abs(overruns), default=0)} frames",
     )
 
-    # Of the six pieces, three have a song, two play chords and two have Pip's face.
+    # Of the six pieces, three have a song, two play chords and three have Pip's face.
     shares = {name: count / len(starts) for name, count in found.items()}
     yield (
         shares["song"] > 0.45 and shares["chords"] > 0.15 and shares["body"] > 0.1,
