@@ -1,5 +1,8 @@
 #include "platform/launch.hpp"
 
+#include <sys/resource.h>
+
+#include <algorithm>
 #include <array>
 #include <string>
 
@@ -7,7 +10,14 @@
 
 namespace animac {
 
-void set_up_process(int& /*argc*/, char**& /*argv*/) {}
+// A tape of a show keeps two files open for each fade, and macOS allows only 256 at first.
+void set_up_process(int& /*argc*/, char**& /*argv*/) {
+  constexpr rlim_t most_open_files = 10240;  // macOS may refuse more
+  rlimit limit{};
+  if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
+  limit.rlim_cur = std::max(limit.rlim_cur, std::min(limit.rlim_max, most_open_files));
+  setrlimit(RLIMIT_NOFILE, &limit);
+}
 
 std::optional<int> launch(int& argc, char**& argv, const char* /*live_command*/) {
   use_bundled_data();

@@ -8,6 +8,7 @@ namespace animac {
 inline constexpr const char* desktop_flag = "--desktop";
 
 // Call first in `main`. On Windows it makes the arguments UTF-8 and the standard streams binary.
+// Elsewhere it raises the limit on open files.
 void set_up_process(int& argc, char**& argv);
 
 // Call next, in the program. If the Finder or Explorer started it, the arguments become those of

@@ -115,6 +115,18 @@ class Format(Case):
         self.rig["camera"]["roll"] = 30
         self.assert_true_to_the_rig(tape)
 
+    def test_a_show_with_more_reels_than_a_shell_lets_it_open_plays_whole(self):
+        def limit():
+            resource.setrlimit(resource.RLIMIT_NOFILE, (24, resource.getrlimit(resource.RLIMIT_NOFILE)[1]))
+
+        pieces = [{"file": name, "length": 0.125, "fade": 0.0625, "then": "next"} for name in ["dancer", "boxer"] * 10]
+        self.use({"rig": pieces})
+        take, played, replayed = self.folder / "take.wav", self.path(), self.path()
+        self.animac("render", self.rig_file, "--seconds=2.5", "--rate=48000", "--record", take, "-o", played)
+        self.assertEqual(len(list(self.folder.glob("take*.wav"))), 39)
+        self.assertEqual(self.animac("render", "--tape", take, "--rate=48000", "-o", replayed, preexec_fn=limit), "")
+        self.assertEqual(soundfile.info(replayed).frames, soundfile.info(played).frames)
+
     def test_each_frame_lasts_as_long_as_a_moving_refresh_says(self):
         rig = takes.puppet()
         rig["clock"]["refresh"] = 66
