@@ -16,12 +16,13 @@ PERIOD = FLICKS_A_SECOND / REFRESH
 
 
 def check_tape(folder: Path, played_s: float) -> Iterator[tuple[bool, str]]:
-    tapes = sorted((Tape(path) for path in folder.glob("take*.wav")), key=lambda tape: int(tape.label["reel"]))
-    reels = [tape for tape in tapes if "transition" not in tape.label]
+    # There are hundreds, and a Tape holds its file open.
+    paths = sorted(folder.glob("take*.wav"), key=lambda path: int(Tape(path).label["reel"]))
+    reels = [path for path in paths if "transition" not in Tape(path).label]
     frames: list[tuple[int, int]] = []
     lengths = []
     found = Counter[str]()
-    for reel in reels:
+    for reel in map(Tape, reels):
         has_song = np.abs(reel.sound()).max(1, initial=0) > 0.01
         own = list(reel.frames())
         lengths.append(len(own))
@@ -41,7 +42,7 @@ def check_tape(folder: Path, played_s: float) -> Iterator[tuple[bool, str]]:
     )
 
     # Each piece has a reel, and the one that is leaving has the same frames for as long as the fade.
-    leaving = [frame.start for tape in tapes if "transition" in tape.label for frame in tape.frames()]
+    leaving = [frame.start for tape in map(Tape, paths) if "transition" in tape.label for frame in tape.frames()]
     firsts = np.cumsum(lengths)[:-1]
     in_fades = [int(start) for first in firsts for start in starts[first : first + soak_show.FADE_S * REFRESH]]
     overruns = np.array(lengths[:-1]) - soak_show.PIECE_S * REFRESH
