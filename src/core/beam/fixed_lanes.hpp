@@ -9,6 +9,13 @@
 #define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
 #endif
 
+// GCC does not give a target's attributes to implicit constructors, so on Arm they could not make
+// a vector. Every such processor has NEON, so there is nothing to choose at run time.
+#if defined(__aarch64__) && !defined(__clang__)
+#define HWY_COMPILE_ONLY_STATIC 1
+#define TOOLCHAIN_MISS_SYS_AUXV_H 1  // the only way to have Highway 1.0 set no attributes
+#endif
+
 namespace animac {
 
 // The first place, of the eight from here, where whole vectors are quickest to load and store.
