@@ -57,7 +57,7 @@ void ShadowVolume::set(std::size_t side, const glm::vec3& outward, float offset)
 ShadowVolume::ShadowVolume(const Solid& solid, const Lens& lens) noexcept {
   const float radius = 1.001F * solid.widest;
   const bool is_bent = solid.shaped && !solid.surface->ribs.empty();
-  const bool is_end_on = 0.9F * solid.eye_away < lens.convergence * radius + 1e-3F;
+  const bool is_end_on = 0.9F * solid.eye_away < std::abs(lens.convergence) * radius + 1e-3F;
   if (is_bent || is_end_on) {
     surround_box(*this, solid.box, lens);
   } else {
