@@ -86,7 +86,7 @@ ANIMAC_HOT bool expose(Drawing& drawing, const DrawStyle& style, float frame_sam
       std::min((stroke_samples - 0.1F * frame_samples) / std::max(least, 1.0F), 1.0F);
   const auto due_per_area = [&](const Chain& c) { return claim(c, style) * frame_samples / area; };
   const auto wanted_by = [&](const Stroke& stroke, float due) {
-    return positive_part(due - speedup * stroke.min_samples);
+    return std::max(due - speedup * stroke.min_samples, 0.0F);
   };
   float wanted = 0;
   for (const Chain& chain : drawing.chains) {
