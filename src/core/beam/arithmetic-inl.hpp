@@ -61,6 +61,14 @@ HWY_INLINE Phasor phasor(Floats angle, Floats radius = all(1)) {
   return parts;
 }
 
+// Good to 7e-4 (a least-squares fit on the first octant).
+HWY_INLINE Floats angle_of(Floats x, Floats y) {
+  const Floats tan = Min(Abs(x), Abs(y)) / Max(Max(Abs(x), Abs(y)), all(1e-20F));
+  Floats angle = tan * polynomial(tan * tan, 0.995354F, -0.288679F, 0.079331F);
+  angle = select(Abs(y) > Abs(x), pi / 2 - angle, angle);
+  return hn::CopySign(select(x < 0, pi - angle, angle), y);
+}
+
 // A ProfilePoint in each lane.
 struct ProfilePoints {
   Floats along, radius;

@@ -33,7 +33,7 @@ class Hatch {
   }
 
  private:
-  // A visible part of a ring, or the whole near sides of several in a row.
+  // A visible part of a ring, or the only lines of several in a row.
   struct Line {
     std::uint32_t ring, last;
     float from, to;  // angles on the last

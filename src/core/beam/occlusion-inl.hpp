@@ -8,7 +8,7 @@
 
 #include <bit>
 
-#include "core/beam/arithmetic-inl.hpp"
+#include "core/beam/cone_rays-inl.hpp"
 #include "core/beam/mesh/line_point.hpp"
 #include "core/beam/skin/march-inl.hpp"
 
@@ -28,19 +28,11 @@ HWY_INLINE Mask is_within(const ShadowVolume& shadow, const Points& points) {
              Max(outside(4), outside(5))) < 0;
 }
 
-// Clears the lanes that an occluder's cones hide, in `Count` vectors from `first`. It takes the
-// steps of `meets` in ray.cpp, but along the rays that `Cone::Rays` describes, and so needs no
-// division.
-// Skipping a cone is quicker only among many, since the branch is hard to predict.
+// Clears the lanes that an occluder's cones hide, in `Count` vectors from `first`.
 template <std::size_t Count, bool HasMany = false>
 HWY_INLINE void cast_at_cones(Probes& probes, std::size_t first, const Occluder& occluder) {
   const Solid& solid = *occluder.solid;
-  struct Ray {
-    Floats along, on_u, on_v_squared;
-    Floats enter, leave;  // the stretch that is level with one cone
-    Floats clearance;     // not positive if it has met any
-  };
-  std::array<Ray, Count> rays;
+  std::array<ConeRay, Count> rays;
   for (std::size_t n = 0; n < Count; ++n) {
     const Points points = load_points(probes, first + n);
     const Floats on_v = measure(points, solid.v, solid.own_origin.z);
@@ -49,46 +41,12 @@ HWY_INLINE void cast_at_cones(Probes& probes, std::size_t first, const Occluder&
     rays[n].on_v_squared = on_v * on_v;
     rays[n].clearance = all(1);
   }
-
-  const Floats eye_away = all(solid.eye_away);
-  const Floats start = all(probes.ray_start);
-  const Floats end = all(probes.ray_end);
-  for (const Cone& cone : occluder.cones) {
-    const Cone::Rays& seen = cone.rays;
-    for (Ray& ray : rays) {
-      ray.enter = polynomial(ray.along, seen.enter, seen.enter_rate);
-      ray.leave = polynomial(ray.along, seen.leave, seen.leave_rate);
-    }
-    if (seen.ends != Cone::Ends::entered_and_left) [[unlikely]] {
-      for (Ray& ray : rays) {
-        const bool enters = seen.ends == Cone::Ends::both_entered;
-        const Floats enter = enters ? Max(ray.enter, ray.leave) : start;
-        ray.leave = enters ? end : Min(ray.enter, ray.leave);
-        ray.enter = enter;
-      }
-    }
-    for (Ray& ray : rays) {
-      const Floats enter = Max(ray.enter, start);
-      const Floats leave = Min(ray.leave, end);
-      if (HasMany && !any(enter <= leave)) continue;
-      const Floats radius = polynomial(ray.along, cone.base, cone.slope);
-      const Floats deepest = hn::MulAdd(ray.on_u, all(seen.deepest_by_u),
-                                        polynomial(ray.along, seen.deepest, seen.deepest_by_along));
-      const Floats t = clamp(deepest, enter, leave);
-      const Floats on_u = hn::MulAdd(t, eye_away, ray.on_u);
-      const Floats reach = hn::MulAdd(t, all(seen.growth), radius);
-      const Floats outside = hn::NegMulAdd(reach, reach, hn::MulAdd(on_u, on_u, ray.on_v_squared));
-      ray.clearance = Min(ray.clearance, Max(outside, enter - leave));
-    }
-  }
+  cast<HasMany>(rays, occluder.cones, solid.eye_away, probes.ray_ends);
   for (std::size_t n = 0; n < Count; ++n)
     probes.lanes_seen[first + n] &= bits_of(rays[n].clearance > 0);
 }
 
-inline constexpr std::size_t many_cones = 10;
-
-// Casts every ray in the occluder's vectors, a few vectors at once to share the loading of each
-// cone.
+// Casts every ray in the occluder's vectors.
 static HWY_NOINLINE void occlude_by_cones(Probes& probes, const Occluder& occluder) {
   std::size_t n = occluder.first_vector;
   const std::size_t end = occluder.end_vector;

@@ -129,16 +129,6 @@ HWY_EXPORT(probe_rings_lanes);
 HWY_EXPORT(bisect_lanes);
 HWY_EXPORT(point_lanes);
 
-namespace {
-
-// From lengths along a ray to the measure of Cone::Rays.
-void set_ray_ends(Probes& probes, const Lens& lens) noexcept {
-  probes.ray_start = ray_lift / std::max(1 - ray_lift * lens.convergence, 1e-9F);
-  probes.ray_end = endless_ray / std::max(1 - endless_ray * lens.convergence, 1.0F);
-}
-
-}  // namespace
-
 // Uses the same arithmetic as the samples, so that a jump lands exactly where its chain begins.
 glm::vec3 Solid::shaped_point(ProfilePoint profile_point, float angle) const noexcept {
   glm::vec3 point;
@@ -152,21 +142,21 @@ void spread(Probes& probes, std::span<const Arc> arcs, std::span<const int> coun
 
 void probe(Probes& probes, std::size_t count, const Solid& solid, std::span<Occluder> occluders,
            const Lens& lens) noexcept {
-  set_ray_ends(probes, lens);
+  probes.ray_ends = ray_ends(lens);
   HWY_DYNAMIC_DISPATCH(probe_lanes)(probes, count, solid, occluders, lens);
 }
 
 void probe_rings(Probes& probes, const Rings& rings, std::size_t first, float density,
                  const Solid& solid, std::span<Occluder> occluders, const Lens& lens,
                  RingSight& sight) noexcept {
-  set_ray_ends(probes, lens);
+  probes.ray_ends = ray_ends(lens);
   HWY_DYNAMIC_DISPATCH(probe_rings_lanes)
   (probes, rings, first, density, solid, occluders, lens, sight);
 }
 
 void bisect(Probes& probes, const Gaps& gaps, std::size_t count, int halvings, const Solid& solid,
             std::span<Occluder> occluders, const Lens& lens, Probes::Column& reached) noexcept {
-  set_ray_ends(probes, lens);
+  probes.ray_ends = ray_ends(lens);
   HWY_DYNAMIC_DISPATCH(bisect_lanes)
   (probes, gaps, count, halvings, solid, occluders, lens, reached.data());
 }

@@ -18,8 +18,20 @@ struct Arc {
   float from_angle, to_angle;
 };
 
+// The visible part of an arc, in fractions of its length.
+struct VisibleSpan {
+  std::uint32_t arc;
+  float from, to;
+  std::uint32_t repeats;  // how many of the next rings carry it on, each with its one line
+};
+
 // However wide an arc is, it gets no more probes than about this.
 inline constexpr float most_steps_round = 60;
+
+// Where rays start and end, in the measure of Cone::Rays.
+struct RayEnds {
+  float start, end;
+};
 
 // Points on one bone's skin, and whether each is visible.
 struct Probes {
@@ -38,7 +50,7 @@ struct Probes {
   // Scratch space for the kernels.
   alignas(32) Column x{}, y{}, z{};
   std::array<std::uint8_t, capacity> lanes_seen{};
-  float ray_start = 0, ray_end = 0;
+  RayEnds ray_ends{};
 };
 
 // What was found on some neighbouring rings. Each has probes evenly spaced over its near side.
@@ -111,6 +123,11 @@ inline constexpr float endless_ray = 1e5F;
 // How far a ray runs: to the eye, or past everything if the eye is at infinity.
 inline float ray_length(const Lens& lens) noexcept {
   return lens.convergence > 1 / endless_ray ? 1 / lens.convergence : endless_ray;
+}
+
+inline RayEnds ray_ends(const Lens& lens) noexcept {
+  return {ray_lift / std::max(1 - ray_lift * lens.convergence, 1e-9F),
+          endless_ray / std::max(1 - endless_ray * lens.convergence, 1.0F)};
 }
 
 }  // namespace animac

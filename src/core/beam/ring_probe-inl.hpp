@@ -9,6 +9,7 @@
 
 #include "core/beam/occlusion-inl.hpp"
 #include "core/beam/rings.hpp"
+#include "core/beam/shadow_planes-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace animac::HWY_NAMESPACE {
@@ -33,53 +34,19 @@ HWY_INLINE void load_rings(const Rings& rings, std::size_t first, std::size_t co
   lanes.per_radius = 1 / Max(lanes.radius, all(1e-9F));
   lanes.from = load(rings.from + first);
   lanes.to = load(rings.to + first);
-  lanes.steps = Floor(Min(density * Abs(arc * lanes.radius), all(most_steps_round))) + 2;
+  lanes.steps = steps_round(arc, lanes.radius, density);
   lanes.turn = arc / lanes.steps;
   lanes.per_turn = lanes.steps / Max(arc, all(1e-9F));
   lanes.step = phasor(lanes.turn);
   lanes.faces_eye = (arc > 0) & hn::FirstN(Tag(), count);
 }
 
-// A shadow's planes, as seen from a bone that is not shaped. A point of its skin is inside one if
-// radius · cos(angle - bearing) < room + room_rate · along.
-struct ShadowPlanes {
-  HWY_INLINE ShadowPlanes(const ShadowVolume& shadow, const Solid& solid) {
-    for (std::size_t i = 0; i < ShadowVolume::sides; i += lane_count) {
-      const Points normal{load(&shadow.x[i]), load(&shadow.y[i]), load(&shadow.z[i])};
-      const auto on = [&](const glm::vec3& axis)
-                          HWY_ATTR { return dot(normal.x, normal.y, normal.z, axis); };
-      const Floats on_u = on(solid.u);
-      const Floats on_v = on(solid.v);
-      const Floats inward = -1 / Sqrt(on_u * on_u + on_v * on_v + 1e-20F);
-      store(angle_of(on_u, on_v), &bearing[i]);
-      store(inward * (on(solid.start) + load(&shadow.w[i])), &room[i]);
-      store(inward * on(solid.d), &room_rate[i]);
-    }
-  }
-
-  ShadowVolume::Column bearing{}, room{}, room_rate{};
-};
-
-// Never more than acos(x), by a margin that covers `angle_of`. Over 1 it is negative.
-HWY_INLINE Floats under_arc_cosine(Floats x) {
-  const Floats bend = select(x > 0, all(pi / 2 - 1), all(1.0F / 6));
-  return (pi / 2 - 2e-3F) - x * hn::MulAdd(x * x, bend, all(1));
-}
-
-// Finds the probes that may be in a shadow. An arc of each ring lies beyond each of its planes, and
-// any that covers an end of the near side is trimmed off.
+// Finds the probes that may be in a shadow.
 HWY_INLINE void narrow(const ShadowPlanes& planes, const RingLanes& rings,
                        std::uint8_t& first_probe, std::uint8_t& end_probe) {
   Floats from = rings.from;
   Floats to = rings.to;
-  for (std::size_t i = 0; i < ShadowVolume::sides; ++i) {
-    const Floats room = polynomial(rings.along, planes.room[i], planes.room_rate[i]);
-    const Floats beyond = under_arc_cosine(room * rings.per_radius);
-    const Floats first = planes.bearing[i] - beyond;
-    const Floats last = beyond + planes.bearing[i];
-    from = select(first < from, Max(from, last), from);
-    to = select(last > to, Min(to, first), to);
-  }
+  keep_within(planes, rings.along, rings.per_radius, from, to);
   const Floats first = hn::Ceil((from - rings.from) * rings.per_turn - 1e-3F);
   const Floats end = Min(Floor((to - rings.from) * rings.per_turn + 1.001F), rings.steps + 1);
   const Mask has_any = rings.faces_eye & (first < end);
@@ -90,7 +57,8 @@ HWY_INLINE void narrow(const ShadowPlanes& planes, const RingLanes& rings,
 // Sets an occluder's `firsts` and `ends`, for `count` rings at these places along the bone.
 HWY_INLINE void narrow(Occluder& occluder, const Solid& solid, const RingLanes* lanes,
                        const float* along, std::size_t count) {
-  const ShadowPlanes planes(*occluder.shadow, solid);
+  ShadowPlanes planes;
+  planes.set(*occluder.shadow, solid);
   occluder.firsts.fill(no_probe);
   occluder.ends.fill(0);
   for (std::size_t n = 0, i = 0; i < count && along[i] <= occluder.extent.to;

@@ -64,6 +64,12 @@ HWY_INLINE void resolve(Floats radius, Floats angle, Floats& on_u, Floats& on_v)
   on_v = hn::Mul(hn::Mul(radius, a), sinc);
 }
 
+HWY_INLINE void rotate(Floats cos, Floats sin, Floats& x, Floats& y) {
+  const Floats turned_x = hn::NegMulAdd(sin, y, hn::Mul(cos, x));
+  y = hn::MulAdd(sin, x, hn::Mul(cos, y));
+  x = turned_x;
+}
+
 // From a bone's own axes to view space.
 HWY_INLINE void to_view(const Solid& solid, Floats along, Floats on_u, Floats on_v, Floats& x,
                         Floats& y, Floats& z) {

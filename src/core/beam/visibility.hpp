@@ -8,13 +8,6 @@
 
 namespace animac {
 
-// The visible part of an arc, in fractions of its length.
-struct VisibleSpan {
-  std::uint32_t arc;
-  float from, to;
-  std::uint32_t repeats;  // if it is a whole ring, how many of the next are whole too
-};
-
 // Finds the parts of one bone's near side that other solids, triangles and the edge of the screen
 // leave visible.
 class Visibility {
@@ -34,8 +27,9 @@ class Visibility {
 
   // In the order of the arcs, and along each. Valid until the next call.
   std::span<const VisibleSpan> visible_spans(std::span<const Arc> arcs) noexcept;
-  // The same, where the arcs are the near sides of rings that have just been cut.
-  std::span<const VisibleSpan> ring_spans(const Rings& rings) noexcept;
+  // The same, where the arcs are the near sides of rings that have just been cut. A span that
+  // repeats leaves the lines of those rings trimmed to what is visible.
+  std::span<const VisibleSpan> ring_spans(Rings& rings) noexcept;
 
   // Call before each frame.
   void set_yield(Yield yield) noexcept { probes_.yield = PacedYield(yield); }
@@ -56,6 +50,8 @@ class Visibility {
   void add_self_occluder(SelfOcclusion self_occlusion) noexcept;
   float steps_on(const Arc& arc) const noexcept;
   std::size_t survey(std::span<const Arc> arcs, std::size_t first) noexcept;
+  bool only_cones_hide() const noexcept;
+  void survey_rings(const Rings& rings) noexcept;
   void read_arc(std::uint32_t arc, int first, int end) noexcept;
   void read_ring(const Rings& rings, std::uint32_t ring, std::size_t nth) noexcept;
   void add_edge(const Edge& edge, const glm::vec3& seen, const glm::vec3& step) noexcept;

@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "core/base/hot.hpp"
+#include "core/beam/ring_shadows.hpp"
 #include "core/beam/rings.hpp"
 #include "core/beam/skin/surface.hpp"
 #include "core/beam/visibility.hpp"
@@ -56,8 +57,27 @@ ANIMAC_HOT std::span<const VisibleSpan> Visibility::visible_spans(
   return visible_spans_;
 }
 
-ANIMAC_HOT std::span<const VisibleSpan> Visibility::ring_spans(const Rings& rings) noexcept {
+ANIMAC_HOT std::span<const VisibleSpan> Visibility::ring_spans(Rings& rings) noexcept {
   visible_spans_.clear();
+  if (only_cones_hide()) {
+    subtract_shadows(rings, {*solid_, occluders_, ray_ends(scene_.lens()), probe_density_},
+                     visible_spans_, probes_.yield);
+  } else {
+    survey_rings(rings);
+  }
+  drop_slivers(visible_spans_, [&](std::size_t i) {
+    return steps_on({rings.middle(i), rings.middle(i), -rings.half_arc[i], rings.half_arc[i]});
+  });
+  return visible_spans_;
+}
+
+bool Visibility::only_cones_hide() const noexcept {
+  return !solid_->shaped && !solid_->clipped && probes_.triangles == nullptr &&
+         std::ranges::none_of(occluders_, [](const Occluder& each) { return each.solid->shaped; });
+}
+
+// Here a ray says only whether it is hidden, so the edges are bisected.
+void Visibility::survey_rings(const Rings& rings) noexcept {
   for (std::uint32_t first = 0; first < rings.size(); first += sight_.rings) {
     probe_rings(probes_, rings, first, probe_density_, *solid_, occluders_, scene_.lens(), sight_);
     for (std::uint64_t left = sight_.facing; left != 0;) {
@@ -74,10 +94,6 @@ ANIMAC_HOT std::span<const VisibleSpan> Visibility::ring_spans(const Rings& ring
     probes_.yield.after(500);
   }
   sharpen_edges();
-  drop_slivers(visible_spans_, [&](std::size_t i) {
-    return steps_on({rings.middle(i), rings.middle(i), rings.from[i], rings.to[i]});
-  });
-  return visible_spans_;
 }
 
 // How many steps an arc needs, before rounding up.

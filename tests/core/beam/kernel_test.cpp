@@ -8,6 +8,7 @@
 #include "core/beam/beam_fixture.hpp"
 #include "core/beam/instruction_sets.hpp"
 #include "core/beam/planner.hpp"
+#include "core/beam/ring_shadows.hpp"
 #include "core/beam/scalar_reference.hpp"
 
 namespace animac::test {
@@ -195,6 +196,76 @@ TEST_CASE("The probes of rings agree with single rays", "[beam]") {
     }
     CHECK(hidden > 2000);
     CHECK(differing <= 3);  // rays that graze a solid may round either way
+  });
+}
+
+TEST_CASE("Shadows on rings begin and end where single rays say", "[beam]") {
+  constexpr float density = 60;
+  on_every_instruction_set([&] {
+    int hidden = 0, wrong_probes = 0, edges = 0, rough_edges = 0, wrong_edges = 0;
+    int repeats = 0, holes = 0;
+    for (unsigned seed = 0; seed < 6; ++seed) {
+      Stage stage(with(tumbled(seed), {{"camera.zoom", seed == 5 ? -1 : 0.6 + 0.3 * seed}}));
+      const Lens& lens = stage.scene.lens();
+      Rings rings(1000);
+      BoundedVector<VisibleSpan> spans(1000);
+      PacedYield yield;
+      for (const Solid& solid : stage.scene.solids()) {
+        for (Occluder& occluder : stage.occluders)
+          occluder.extent = occluder.shadow->falls_on(solid);
+        rings.cut(solid, lens, stage.style(true), seed == 0 ? 0.005F : 0.03F);
+        spans.clear();
+        subtract_shadows(rings, {solid, stage.occluders, ray_ends(lens), density}, spans, yield);
+
+        std::vector<std::vector<Extent>> lines(rings.size());  // in angles
+        for (const VisibleSpan& span : spans) {
+          const float half_arc = rings.half_arc[span.arc];
+          holes += lines[span.arc].empty() ? 0 : 1;
+          lines[span.arc].push_back({half_arc * (2 * span.from - 1), half_arc * (2 * span.to - 1)});
+          for (std::size_t i = span.arc + 1; i <= span.arc + span.repeats; ++i, ++repeats)
+            lines[i].push_back({rings.from[i], rings.to[i]});
+        }
+        for (std::size_t i = 0; i < rings.size(); ++i) {
+          const float half_arc = rings.half_arc[i];
+          if (half_arc == 0) continue;
+          const auto is_hidden = [&](float angle) {
+            const glm::vec3 point = solid.point(rings.middle(i), angle);
+            return std::ranges::any_of(stage.scene.solids(),
+                                       [&](const Solid& by) { return meets(by, point, lens); });
+          };
+          const int steps = 2 + static_cast<int>(std::min(
+                                    density * (2 * half_arc * rings.radius[i]), most_steps_round));
+          const float step = 2 * half_arc / static_cast<float>(steps);
+          for (int n = 0; n <= steps; ++n) {
+            const float angle = std::min(static_cast<float>(n) * step - half_arc, half_arc);
+            const bool is_drawn = std::ranges::any_of(lines[i], [&](const Extent& line) {
+              return line.from - 1e-5F <= angle && angle <= line.to + 1e-5F;
+            });
+            hidden += is_drawn ? 0 : 1;
+            wrong_probes += is_drawn == is_hidden(angle) ? 1 : 0;
+          }
+          for (const auto [from, to] : lines[i]) {
+            if (to - from < step) continue;
+            for (const auto& [end, outward] : {std::pair(from, -step), std::pair(to, step)}) {
+              if (std::abs(end) == half_arc) continue;
+              const auto is_within = [&, place = end, way = outward](float share) {
+                return !is_hidden(place - share * way) && is_hidden(place + share * way);
+              };
+              ++edges;
+              rough_edges += is_within(1.0F / 32) ? 0 : 1;
+              wrong_edges += is_within(1.0F / 8) ? 0 : 1;
+            }
+          }
+        }
+      }
+    }
+    CHECK(hidden > 2000);
+    CHECK(edges > 500);
+    CHECK(repeats > 500);
+    CHECK(holes > 20);
+    CHECK(wrong_probes <= hidden / 500);  // a probe between two holes may be dropped
+    CHECK(rough_edges <= edges / 20);
+    CHECK(wrong_edges <= edges / 100);
   });
 }
 

@@ -15,14 +15,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace animac::HWY_NAMESPACE {
 
-// Good to 7e-4 (a least-squares fit on the first octant).
-HWY_INLINE Floats angle_of(Floats x, Floats y) {
-  const Floats tan = Min(Abs(x), Abs(y)) / Max(Max(Abs(x), Abs(y)), all(1e-20F));
-  Floats angle = tan * polynomial(tan * tan, 0.995354F, -0.288679F, 0.079331F);
-  angle = select(Abs(y) > Abs(x), pi / 2 - angle, angle);
-  return hn::CopySign(select(x < 0, pi - angle, angle), y);
-}
-
 // For the bits of each mask, the lanes that are set. Highway's `Compress` has such a table, but
 // GCC copies it to the stack at every call.
 inline constexpr auto lanes_in = [] {

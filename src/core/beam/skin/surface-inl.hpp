@@ -134,12 +134,6 @@ HWY_INLINE void resolve_turn(const Solid& solid, Floats s, Floats& cos, Floats& 
   sin = all(solid.own_u.y);
 }
 
-HWY_INLINE void rotate(Floats cos, Floats sin, Floats& x, Floats& y) {
-  const Floats turned_x = hn::NegMulAdd(sin, y, hn::Mul(cos, x));
-  y = hn::MulAdd(sin, x, hn::Mul(cos, y));
-  x = turned_x;
-}
-
 // From a cross-section's axes to view space: a point if `IsPoint`, and else a direction. A point is
 // on the cross-section, so `on_d` is then its place along the bone.
 template <bool IsPoint>
