@@ -1,69 +1,64 @@
 #include "core/beam/mesh/bridges.hpp"
 
 namespace animac {
-namespace {
-
-constexpr std::size_t usual_stops = 400;
-
-}  // namespace
 
 Bridges::Bridges(std::size_t max_nodes, PacedYield& paced)
-    : paced_(paced), parts_(max_nodes), stops_(max_nodes) {}
+    : paced_(paced), sets_(max_nodes), parts_(max_nodes), tree_(max_nodes, 0, paced) {}
 
-// Prim's algorithm, on a sample of the nodes.
-void Bridges::build(LineGraph& graph) noexcept {
-  parts_.reset();
-  for (const LineGraph::Edge& edge : graph.edges()) {
-    parts_.unite(edge.nodes[0], edge.nodes[1]);
-    paced_.after(5);
-  }
-  stops_.clear();
+// The tree is grown on loose ends, and a sample of the other nodes.
+void Bridges::build(LineGraph& graph, Yield yield) noexcept {
+  constexpr std::size_t usual_points = 400;
+  const Index count = find_parts(graph);
+  if (count < 2) return;
+  tree_.start(count);
   const std::span<const LineGraph::Node> nodes = graph.nodes();
-  const std::size_t every = 1 + nodes.size() / usual_stops;
+  const std::size_t every = 1 + nodes.size() / usual_points;
   for (Index i = 0; i < nodes.size(); ++i) {
-    const Index part = parts_.root(i);
-    if (i % every == 0 || nodes[i].degree == 1 || part == i)
-      stops_.push_back({nodes[i].point.at, part, 1e9F, 0});
+    if (i % every == 0 || nodes[i].degree == 1 || sets_.root(i) == i)
+      tree_.add({{glm::vec2(nodes[i].point.at), 0}, parts_[i], i});
     paced_.after(5);
   }
-
-  for (Index joined = 0; joined < stops_.size();) {
-    const Stop next = *std::ranges::min_element(stops_.from(joined), {}, &Stop::gap_squared);
-    paced_.after(2 * (stops_.size() - joined));
-    if (joined > 0) span(graph, stops_[next.nearest], next);
-    const Index first = joined;
-    for (Index i = first; i < stops_.size(); ++i) {
-      if (stops_[i].part == next.part) std::swap(stops_[i], stops_[joined++]);
-    }
-    for (Stop& stop : stops_.from(joined)) {
-      for (Index i = first; i < joined; ++i) {
-        const glm::vec2 way = stops_[i].at - stop.at;
-        if (const float gap = glm::dot(way, way); gap < stop.gap_squared) {
-          stop.gap_squared = gap;
-          stop.nearest = i;
-        }
-      }
-      paced_.after(2 + std::size_t{joined - first});
-    }
-  }
+  // A bridge must not depend on the end from which the tree found it.
+  for (const tour::Step& step : tree_.grow(yield))
+    span(graph, std::min(step.exit, step.entry), std::max(step.exit, step.entry));
 }
 
-// Slides each end along its line toward the other, so the bridge does not hop from stop to stop.
-void Bridges::span(LineGraph& graph, const Stop& from, const Stop& to) noexcept {
+// Returns how many there are.
+Bridges::Index Bridges::find_parts(const LineGraph& graph) noexcept {
+  sets_.reset(graph.nodes().size());
+  for (const LineGraph::Edge& edge : graph.edges()) {
+    sets_.unite(edge.nodes[0], edge.nodes[1]);
+    paced_.after(5);
+  }
+  parts_.clear();
+  Index count = 0;
+  for (Index i = 0; i < graph.nodes().size(); ++i) {
+    // A set's root is its least member, so it comes first.
+    const Index root = sets_.root(i);
+    parts_.push_back(root == i ? count++ : parts_[root]);
+    paced_.after(3);
+  }
+  return count;
+}
+
+// Slides each end along its line toward the other, so the bridge does not hop from node to node.
+void Bridges::span(LineGraph& graph, Index from, Index to) noexcept {
   constexpr float reach = 0.06F;
-  const auto end_near = [&](const Stop& stop, glm::vec2 other) {
-    const LineGraph::Foot foot = graph.nearest_to(
-        other, stop.at, reach, [&](const LineGraph::Edge& edge, const LineGraph::Foot& /*at*/) {
-          return parts_.root(edge.nodes[0]) == stop.part;
-        });
-    if (foot.edge == LineGraph::none) return stop.part;
+  const auto end_near = [&](Index own, Index other) {
+    const Index part = parts_[own];
+    const LineGraph::Foot foot =
+        graph.nearest_to(graph.nodes()[other].point.at, graph.nodes()[own].point.at, reach,
+                         [&](const LineGraph::Edge& edge, const LineGraph::Foot& /*at*/) {
+                           return parts_[edge.nodes[0]] == part;
+                         });
+    if (foot.edge == LineGraph::none) return own;
     const Index node = graph.node_at(foot);
-    parts_.unite(node, stop.part);
+    if (node == parts_.size()) parts_.push_back(part);
     return node;
   };
-  const Index start = end_near(from, to.at);
-  const Index end = end_near(to, graph.nodes()[start].point.at);
-  graph.link(start, end, LineKind::bridge);
+  const Index start = end_near(from, to);
+  graph.link(start, end_near(to, start), LineKind::bridge);
+  paced_.after(100);
 }
 
 }  // namespace animac

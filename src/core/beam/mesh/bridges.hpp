@@ -2,6 +2,7 @@
 
 #include "core/base/disjoint_sets.hpp"
 #include "core/beam/mesh/line_graph.hpp"
+#include "core/beam/tour/point_tree.hpp"
 
 namespace animac {
 
@@ -11,24 +12,18 @@ class Bridges {
   // `paced` must outlive this.
   Bridges(std::size_t max_nodes, PacedYield& paced);
 
-  void build(LineGraph& graph) noexcept;
+  void build(LineGraph& graph, Yield yield) noexcept;
 
  private:
   using Index = LineGraph::Index;
 
-  // A node from which a bridge may start.
-  struct Stop {
-    glm::vec2 at;
-    Index part;
-    float gap_squared;  // to the nearest stop that is already connected
-    Index nearest;
-  };
-
-  void span(LineGraph& graph, const Stop& from, const Stop& to) noexcept;
+  Index find_parts(const LineGraph& graph) noexcept;
+  void span(LineGraph& graph, Index from, Index to) noexcept;
 
   PacedYield& paced_;
-  DisjointSets parts_;
-  BoundedVector<Stop> stops_;  // the connected ones first
+  DisjointSets sets_;
+  BoundedVector<Index> parts_;  // of each node
+  tour::PointTree tree_;
 };
 
 }  // namespace animac

@@ -37,14 +37,14 @@ Circuit::Circuit(std::size_t max_edges, PacedYield& paced)
       steps_(2 * max_edges) {}
 
 std::span<const Circuit::Step> Circuit::find(LineGraph& graph, float x, float stride,
-                                             bool can_blank) noexcept {
+                                             bool can_blank, Yield yield) noexcept {
   const Index start = graph.node_at(highest_at(graph, x, paced_));
   key_of_ = OrderKey(graph, graph.nodes()[start].point.at, can_blank, paced_);
-  bridges_.build(graph);
+  bridges_.build(graph, yield);
   const auto plan = [&] {
     find_paths(graph, start);
     price_paths();
-    grow_tree(start);
+    grow_tree(start, graph.nodes().size());
     double_paths();
   };
   plan();
@@ -172,14 +172,14 @@ void Circuit::price_paths() noexcept {
 }
 
 // Kruskal's minimum spanning tree. Leaves its junctions in `order_`, from the root down.
-void Circuit::grow_tree(Index start) noexcept {
+void Circuit::grow_tree(Index start, std::size_t nodes) noexcept {
   order_.clear();
   for (Index i = 0; i < paths_.size(); ++i) order_.push_back(i);
   std::ranges::sort(order_, [&](Index a, Index b) {
     paced_.after(5);
     return std::pair(paths_[a].cost, a) < std::pair(paths_[b].cost, b);
   });
-  trees_.reset();
+  trees_.reset(nodes);
   for (const Index i : order_) {
     paths_[i].is_in_tree = trees_.unite(far_node(2 * i), far_node(2 * i + 1));
     paced_.after(15);

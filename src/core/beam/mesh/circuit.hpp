@@ -26,7 +26,8 @@ class Circuit {
 
   // Starts on the highest line that is level with `x`. Adds bridges to the graph, which must have
   // an edge. `stride` is the beam's in a sample. Valid until the next call.
-  std::span<const Step> find(LineGraph& graph, float x, float stride, bool can_blank) noexcept;
+  std::span<const Step> find(LineGraph& graph, float x, float stride, bool can_blank,
+                             Yield yield) noexcept;
 
  private:
   static constexpr Index none = LineGraph::none;
@@ -65,7 +66,7 @@ class Circuit {
   void follow_path(const LineGraph& graph, Index end, Index start) noexcept;
   void add_way(const LineGraph& graph, const Path& path, bool is_backward) noexcept;
   void price_paths() noexcept;
-  void grow_tree(Index start) noexcept;
+  void grow_tree(Index start, std::size_t nodes) noexcept;
   void double_paths() noexcept;
   bool flip_if_better(Index from, Index to, float cost) noexcept;
   bool add_short_cuts(LineGraph& graph, float reach) noexcept;

@@ -234,7 +234,7 @@ void MeshDrawer::draw_mesh(const Values& values, const DrawStyle& style, float s
 
   const auto display = as_choice<DepthDisplay>(values[param_id("depth.display")]);
   const glm::vec2 top = posed.placement().lens().project(posed.point(posed.mesh().top));
-  std::span steps = circuit_.find(graph_, top.x, detail.stride, style.can_blank);
+  std::span steps = circuit_.find(graph_, top.x, detail.stride, style.can_blank, style.yield);
   if (style.can_blank) steps = bands_.sort(graph_, steps, samples, frame_samples);
   strokes_.add(graph_, steps,
                {instance.paths[0], posed.placement(), detail, style, is_solid ? style.skin : 1,
