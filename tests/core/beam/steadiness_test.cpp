@@ -112,6 +112,33 @@ TEST_CASE("An edge follows the limb that makes it, smoothly and not from sample 
   }
 }
 
+TEST_CASE("With no Z, a frame begins half way along a bone, however much of its end is hidden",
+          "[beam]") {
+  std::vector<Bone> bones(2);
+  bones[0].name = "post";
+  bones[1].name = "shutter";
+  bones[0].parent = bones[1].parent = navel;
+  BeamFixture fixture(with(Rig(bones), {{"bone.*.length", 0.8},
+                                        {"bone.post.r", 0.1},
+                                        {"bone.post.y", -0.4},
+                                        {"bone.shutter.r", 0.15},
+                                        {"bone.shutter.z", 0.4},
+                                        {"bone.shutter.brightness", 0}}),
+                      48000, false);
+  const auto start_at = [&](float shutter_y) {
+    Values values = fixture.rig.rest();
+    values[param_id("bone.*.y", 1)] = shutter_y;
+    const Samples& samples = fixture.samples(values);
+    return std::pair(samples.x[0], samples.y[0]);
+  };
+  const auto [x, y] = start_at(0.5F);
+  CHECK(std::abs(y) < 0.06F);
+  for (const float shutter_y : {0.35F, 0.3F, 0.25F, 0.2F, 0.15F}) {
+    const auto [next_x, next_y] = start_at(shutter_y);
+    CHECK(std::hypot(next_x - x, next_y - y) < 0.002F);
+  }
+}
+
 TEST_CASE("A frame depends on its own values alone", "[beam]") {
   const Program program = shipped("dancer");
   for (const bool can_blank : {true, false}) {

@@ -22,6 +22,10 @@ constexpr float stranger_factor = 2.5F;
 
 constexpr float narrowest_gap = 0.011F;  // a narrower one is not seen as one
 
+// Most stops lie on a silhouette, so a step between two grazes it, and would be taken in one frame
+// and refused in the next. It may run this far outside.
+constexpr float fringe = 0.003F;
+
 // Checking a step against the background is slow. A frame can afford it for only so many long ones,
 // which mostly fail.
 constexpr float long_step = 0.05F;
@@ -37,7 +41,9 @@ float search_limit(float bound) noexcept { return 4 * bound + 0.04F * 0.04F; }
 
 bool covers(const Solid& solid, const glm::vec2& spot, const Lens& lens) noexcept {
   const float behind = solid.box.low.z - 2 * ray_lift;
-  return meets(solid, {(spot - lens.pan) / lens.magnification(behind), behind}, lens);
+  const glm::vec3 point((spot - lens.pan) / lens.magnification(behind), behind);
+  const float aside = std::clamp(glm::dot(point - solid.start, solid.v), -fringe, fringe);
+  return meets(solid, point - aside * solid.v, lens);
 }
 
 }  // namespace
@@ -249,7 +255,8 @@ bool FigureLinker::is_covered(glm::vec2 spot) noexcept {
   paced_.after(60);
   if (last_cover_ != nullptr && covers(*last_cover_, spot, scene_.lens())) return true;
   std::array<std::uint32_t, 32> room{};
-  for (const std::uint32_t bone : scene_.before({{spot, -endless}, {spot, endless}}, room)) {
+  for (const std::uint32_t bone :
+       scene_.before({{spot - fringe, -endless}, {spot + fringe, endless}}, room)) {
     const Solid& solid = scene_.solids()[bone];
     if (&solid == last_cover_ || !covers(solid, spot, scene_.lens())) continue;
     last_cover_ = &solid;

@@ -101,16 +101,27 @@ void Tour::remove_branch(Index stroke, Index loop) noexcept {
 }
 
 // Limbs join the first bone at its ends, where its loop begins. A frame that began there would
-// shift in time whenever a step moved past that place, so it begins half way along.
-Tour::Lap Tour::first_lap(const Drawing& drawing) const noexcept {
-  Index root = 0;
-  for (Index i = 1; i < loops_.size() && loops_[i].solid == loops_[0].solid; ++i) {
-    if (loops_[i].size() > loops_[root].size()) root = i;
+// shift in time whenever a step moved past that place, so it begins on the ring that is half way
+// along. The picture also twitches when that changes, so it must not follow how many rings show.
+Tour::Lap Tour::first_lap(const Drawing& drawing) noexcept {
+  const Loop& first = loops_[0];
+  Lap lap{0, first.first, first.size()};
+  if (first.stroke_kind != StrokeKind::skin || drawing.is_painted) return lap;
+  float nearest = endless;
+  for (Index i = 0; i < loops_.size() && loops_[i].solid == first.solid; ++i) {
+    const Loop& loop = loops_[i];
+    if (loop.stroke_kind != StrokeKind::skin) break;
+    for (Index n = loop.first; n < loop.end; ++n, paced_.after(2)) {
+      const Stroke& stroke = drawing.strokes[n];
+      const float away = std::abs(stroke.along.c0 - first.solid->length / 2);
+      // A link has no area. Lines that run the same way start on the same side.
+      if (away < nearest && stroke.area > 0 && stroke.angle.c1 > 0) {
+        nearest = away;
+        lap = {i, n, loop.size()};
+      }
+    }
   }
-  const Loop& loop = loops_[root];
-  if (loop.stroke_kind != StrokeKind::skin || drawing.is_painted)
-    return {0, loops_[0].first, loops_[0].size()};
-  return {root, loop.first + loop.size() / 4, loop.size()};
+  return lap;
 }
 
 void Tour::walk(Drawing& drawing) noexcept {

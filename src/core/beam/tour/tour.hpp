@@ -34,7 +34,7 @@ class Tour {
   std::span<const Step> choose_steps(Yield yield) noexcept;
   void find_branches(std::span<const Step> steps, std::size_t strokes) noexcept;
   void remove_branch(Index stroke, Index loop) noexcept;
-  Lap first_lap(const Drawing& drawing) const noexcept;
+  Lap first_lap(const Drawing& drawing) noexcept;
   void walk(Drawing& drawing) noexcept;
 
   const ViewScene& scene_;
