@@ -73,6 +73,36 @@ void soften_chain(const Chain& chain, const Drawing& drawing, float end, const S
   yield.after(20 + chain.size());
 }
 
+// Swaps a jump as it was traced, `lap` later, for a ramp of this width. Past the ramp's end the two
+// agree, so it can always take one small vector of samples.
+void spread_hop(const Jump& jump, float lap, glm::vec3 way, float width, const FrameTiming& timing,
+                Samples& samples) noexcept {
+  static constexpr std::array<float, 4> offsets{0, 1, 2, 3};
+  const float left = jump.start + lap - timing.first_sample;
+  const float arrived = jump.end() + lap - timing.first_sample;
+  const float middle = left + jump.wait + jump.move / 2;
+  const auto count = static_cast<float>(static_cast<int>(timing.samples));
+  const float first = std::min(std::max(0.0F, std::ceil(middle - width / 2)), count);
+  const float per_width = 1 / width;
+  const float per_move = 1 / std::max(jump.move, 1e-3F);
+  std::array<float, offsets.size()> shares{};
+#pragma GCC unroll 1  // unrolled first, it would not be vectorised
+  for (std::size_t i = 0; i < offsets.size(); ++i) {
+    const float place = first + offsets[i];
+    const float moved = smoothstep((place - middle + jump.move / 2) * per_move);
+    const float traced = place >= arrived ? 1 : place < left ? 0 : moved;
+    const float share = smoothstep((place - middle) * per_width + 0.5F) - traced;
+    shares[i] = place < count ? share : 0;
+  }
+  const auto add = [&](std::vector<float>& signal, float step) {
+    float* const from = signal.data() + static_cast<int>(first);
+    for (std::size_t i = 0; i < shares.size(); ++i) from[i] += shares[i] * step;
+  };
+  add(samples.x, way.x);
+  add(samples.y, way.y);
+  add(samples.depth, way.z);
+}
+
 }  // namespace
 
 ANIMAC_HOT void soften_edges(const Drawing& drawing, const FrameTiming& timing, std::span<float> z,
@@ -112,24 +142,12 @@ ANIMAC_HOT void spread_hops(const Drawing& drawing, const Lens& lens, const Fram
     const glm::vec2 way = lens.project(jump.to) - lens.project(jump.from);
     const float width = std::min(1.1F + samples_in_unit * glm::length(way), 2.5F);  // samples
     if (jump.move >= width) continue;
+    const glm::vec3 hop(way, jump.to.z - jump.from.z);
+    spread_hop(jump, 0, hop, width, timing, samples);
     // One near either end of the frame reaches round to the other.
-    for (const float lap : {-timing.length, 0.0F, timing.length}) {
-      const float start = jump.start + lap;
-      const float middle = start + jump.wait + jump.move / 2;
-      if (middle < -width || middle > timing.length + width) continue;
-      const std::size_t left = timing.sample_from(start);
-      const std::size_t arrived = timing.sample_from(jump.end() + lap);
-      const std::size_t end = timing.sample_from(middle + width / 2);
-      for (std::size_t i = timing.sample_from(middle - width / 2); i < end; ++i) {
-        const float time = timing.time_of(i) - middle;
-        const float moved = (time + jump.move / 2) / std::max(jump.move, 1e-3F);
-        const float traced = i >= arrived ? 1 : i < left ? 0 : smoothstep(moved);
-        const float share = smoothstep(time / width + 0.5F) - traced;
-        samples.x[i] += share * way.x;
-        samples.y[i] += share * way.y;
-        samples.depth[i] += share * (jump.to.z - jump.from.z);
-      }
-    }
+    if (jump.start < width) spread_hop(jump, timing.length, hop, width, timing, samples);
+    if (jump.end() > timing.length - width)
+      spread_hop(jump, -timing.length, hop, width, timing, samples);
   }
 }
 

@@ -51,6 +51,12 @@ HWY_INLINE Floats gap_squared(Floats x, Floats y, Floats z, const Box& box, floa
                         Mul(all(depth_scale), gap(z, z, box.low.z, box.high.z)));
 }
 
+HWY_INLINE Index index_in(Ints indices, Index lane) {
+  std::array<int, 8> lanes{};
+  hn::StoreU(indices, IntTag(), lanes.data());
+  return static_cast<Index>(lanes[lane]);
+}
+
 struct Least {
   float cost;
   Index index;
@@ -70,11 +76,9 @@ HWY_INLINE Least least_of(Index first, Index end, Costs costs_at) {
     where = hn::IfThenElse(is_less, index, where);
     index = Add(index, all(static_cast<float>(width())));
   }
-  std::array<int, 8> indices{};
-  hn::StoreU(hn::ConvertTo(IntTag(), where), IntTag(), indices.data());
   const Floats overall = hn::MinOfLanes(Tag(), least);
-  const auto lane = static_cast<std::size_t>(hn::FindFirstTrue(Tag(), hn::Eq(least, overall)));
-  return {hn::GetLane(overall), static_cast<Index>(indices[lane])};
+  const auto lane = static_cast<Index>(hn::FindFirstTrue(Tag(), hn::Eq(least, overall)));
+  return {hn::GetLane(overall), index_in(hn::ConvertTo(IntTag(), where), lane)};
 }
 
 }  // namespace animac::tour::HWY_NAMESPACE

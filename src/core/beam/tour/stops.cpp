@@ -1,7 +1,5 @@
 #include "core/beam/tour/stops.hpp"
 
-#include <bit>
-
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/beam/tour/stops.cpp"
 #include <hwy/foreach_target.h>  // before highway.h
@@ -65,8 +63,11 @@ HWY_INLINE std::span<const Index> list_near(Columns& stops, const StopRun& entri
         Add(gap_squared(load(&stops.x[i]), load(&stops.y[i]), load(&stops.z[i]), box, depth_scale),
             load(&stops.own_costs[i]));
     const Mask is_near = hn::And(Lt(least, all(limit)), hn::FirstN(Tag(), entries.end - i));
-    for (unsigned bits = bits_of(is_near); bits != 0; bits &= bits - 1)
-      near[count++] = i + static_cast<Index>(std::countr_zero(bits));
+    const unsigned bits = bits_of(is_near);
+    for (Index lane = 0; lane < width(); ++lane) {
+      near[count] = i + lane;
+      count += bits >> lane & 1U;
+    }
   }
   return {near, count};
 }
@@ -80,41 +81,31 @@ HWY_INLINE Floats cost_to(const Columns& stops, Index other, Floats x, Floats y,
   return MulAdd(z, z, MulAdd(y, y, MulAdd(x, x, all(stops.own_costs[other]))));
 }
 
-// Fills in `costs`. Returns false if no entry is within the limit of any exit.
-HWY_INLINE bool measure(Columns& stops, const StopRun& exits, const StopRun& entries, float limit,
-                        float depth_scale, PacedYield& paced) {
-  bool is_any_near = false;
+// Calls `visit(first, near)` for each vector of exits that may have a step under `limit`, with the
+// entries that such a step may go to.
+template <class Visit>
+HWY_INLINE void each_within(Columns& stops, const StopRun& exits, const StopRun& entries,
+                            float limit, float depth_scale, PacedYield& paced, Visit visit) {
   for (Index first = exits.first; first < exits.end; first += batch) {
     const Index end = std::min(first + batch, exits.end);
     const std::span<const Index> near =
         list_near(stops, entries, exits.size() > batch ? box_of(stops, first, end) : exits.box,
                   limit - exits.least_own_cost, depth_scale);
-    for (Index i = first; i < end; i += width()) {
-      const Floats x = load(&stops.x[i]), y = load(&stops.y[i]), z = load(&stops.z[i]);
-      const Floats own = load(&stops.own_costs[i]);
-      Floats least = all(endless);
-      if (!hn::AllFalse(Tag(), Lt(Add(gap_squared(x, y, z, entries.box, depth_scale), own),
-                                  all(limit - entries.least_own_cost)))) {
-        for (const Index entry : near)
-          least = Min(least, cost_to(stops, entry, x, y, z, depth_scale));
-        is_any_near = is_any_near || !near.empty();
-        paced.after(near.size());
-      }
-      store(Add(least, own), &stops.costs[i]);
+    for (Index i = first; i < end && !near.empty(); i += width()) {
+      const Floats apart = gap_squared(load(&stops.x[i]), load(&stops.y[i]), load(&stops.z[i]),
+                                       entries.box, depth_scale);
+      if (hn::AllFalse(Tag(), Lt(Add(apart, load(&stops.own_costs[i])),
+                                 all(limit - entries.least_own_cost))))
+        continue;
+      visit(i, near);
+      paced.after(near.size());
     }
     paced.after(entries.size() / 4 + 20);
   }
-  return is_any_near;
 }
 
-HWY_INLINE Step step_from(const Columns& stops, Index exit, const StopRun& entries,
-                          float depth_scale) {
-  const Least entry = least_of(entries.first, entries.end, [&](Index i) HWY_ATTR {
-    return Add(
-        cost_to(stops, exit, load(&stops.x[i]), load(&stops.y[i]), load(&stops.z[i]), depth_scale),
-        load(&stops.own_costs[i]));
-  });
-  return {entry.cost, exit, entry.index};
+HWY_INLINE Ints where_true(Mask mask, Ints yes, Ints no) {
+  return hn::IfThenElse(hn::RebindMask(IntTag(), mask), yes, no);
 }
 
 }  // namespace
@@ -161,21 +152,63 @@ void place_lanes(Columns& stops, std::span<const Stroke> strokes, const Solid& s
   run.least_own_cost = least_lane(least_own);
 }
 
+// Each lane keeps the cheapest step from its exits.
 void cheapest_lanes(Columns& stops, const StopRun& exits, const StopRun& entries, float limit,
                     float depth_scale, PacedYield& paced, Step& step) {
-  if (!measure(stops, exits, entries, limit, depth_scale, paced)) return;
-  const Least exit =
-      least_of(exits.first, exits.end, [&](Index i) HWY_ATTR { return load(&stops.costs[i]); });
-  if (exit.cost < limit) step = step_from(stops, exit.index, entries, depth_scale);
+  const auto number = [](Index stop) HWY_ATTR { return hn::Set(IntTag(), static_cast<int>(stop)); };
+  Floats least = all(limit);
+  Ints least_vector = number(0), least_entry = number(0);
+  const auto visit = [&](Index i, Index count, auto entry_at) HWY_ATTR {
+    const Floats x = load(&stops.x[i]), y = load(&stops.y[i]), z = load(&stops.z[i]);
+    Floats costs = all(endless);
+    Ints nearest = number(0);
+    for (Index n = 0; n < count; ++n) {
+      const Index entry = entry_at(n);
+      const Floats cost = cost_to(stops, entry, x, y, z, depth_scale);
+      nearest = where_true(Lt(cost, costs), number(entry), nearest);
+      costs = Min(costs, cost);
+    }
+    costs = Add(costs, load(&stops.own_costs[i]));
+    const Mask is_less = hn::And(Lt(costs, least), hn::FirstN(Tag(), exits.end - i));
+    least = hn::IfThenElse(is_less, costs, least);
+    least_vector = where_true(is_less, number(i), least_vector);
+    least_entry = where_true(is_less, nearest, least_entry);
+  };
+  if (limit < endless) {
+    each_within(stops, exits, entries, limit, depth_scale, paced,
+                [&](Index i, std::span<const Index> near) HWY_ATTR {
+                  visit(i, static_cast<Index>(near.size()), [near](Index n) { return near[n]; });
+                });
+  } else {
+    for (Index i = exits.first; i < exits.end; i += width(), paced.after(10 + entries.size()))
+      visit(i, entries.size(), [first = entries.first](Index n) { return first + n; });
+  }
+
+  const Floats overall = hn::MinOfLanes(Tag(), least);
+  if (!(hn::GetLane(overall) < limit)) return;
+  const auto lane = static_cast<Index>(hn::FindFirstTrue(Tag(), hn::Eq(least, overall)));
+  step = {hn::GetLane(overall), index_in(least_vector, lane) + lane, index_in(least_entry, lane)};
 }
 
 void cheapest_from_lanes(const Columns& stops, Index exit, const StopRun& entries, Step& step) {
-  step = step_from(stops, exit, entries, 1);
+  const Least entry = least_of(entries.first, entries.end, [&](Index i) HWY_ATTR {
+    return Add(cost_to(stops, exit, load(&stops.x[i]), load(&stops.y[i]), load(&stops.z[i]), 1),
+               load(&stops.own_costs[i]));
+  });
+  step = {entry.cost, exit, entry.index};
 }
 
 void costs_lanes(Columns& stops, const StopRun& exits, const StopRun& entries, float limit,
                  PacedYield& paced) {
-  measure(stops, exits, entries, limit, 1, paced);
+  for (Index i = 0; i < exits.size(); i += width()) store(all(endless), &stops.costs[i]);
+  each_within(stops, exits, entries, limit, 1, paced,
+              [&](Index i, std::span<const Index> near) HWY_ATTR {
+                const Floats x = load(&stops.x[i]), y = load(&stops.y[i]), z = load(&stops.z[i]);
+                Floats least = all(endless);
+                for (const Index entry : near)
+                  least = Min(least, cost_to(stops, entry, x, y, z, 1));
+                store(Add(least, load(&stops.own_costs[i])), &stops.costs[i - exits.first]);
+              });
 }
 
 }  // namespace animac::tour::HWY_NAMESPACE
@@ -225,7 +258,7 @@ Step Stops::cheapest_from(Index exit, const StopRun& entries) const noexcept {
 std::span<const float> Stops::costs(const StopRun& exits, const StopRun& entries,
                                     float limit) noexcept {
   HWY_DYNAMIC_DISPATCH(costs_lanes)(columns_, exits, entries, limit, paced_);
-  return std::span(columns_.costs).subspan(exits.first, exits.size());
+  return std::span(columns_.costs).first(exits.size());
 }
 
 }  // namespace animac::tour

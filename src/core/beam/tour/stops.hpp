@@ -27,7 +27,7 @@ class Stops {
   // Each has room to fill out its last vector.
   struct Columns {
     std::vector<float> x, y, z, own_costs;
-    std::vector<float> costs;  // of the last search, from each exit
+    std::vector<float> costs;  // that `costs` gives
     std::vector<Index> near;   // the entries that a search has not ruled out
   };
 
@@ -57,7 +57,7 @@ class Stops {
   Step cheapest_from(Index exit, const StopRun& entries) const noexcept;
 
   // The cost of the cheapest step from each exit, which is exact if it is under `limit`. Valid
-  // until the next call of this or `cheapest`.
+  // until the next call.
   std::span<const float> costs(const StopRun& exits, const StopRun& entries, float limit) noexcept;
 
  private:
