@@ -108,8 +108,10 @@ static HWY_NOINLINE void occlude_in_shadow(Probes& probes, const Occluder& occlu
   for (std::size_t first = occluder.first_vector; first < occluder.end_vector; first += 64) {
     std::uint64_t suspects = 0;
     for (std::size_t n = std::min(first + 64, occluder.end_vector); n-- > first;) {
+      suspects *= 2;
+      if (probes.lanes_seen[n] == 0) continue;  // as most are, deep in a heap of bones
       const Mask within = is_within(*occluder.shadow, load_points(probes, n));
-      suspects = 2 * suspects + ((bits_of(within) & probes.lanes_seen[n]) != 0 ? 1 : 0);
+      suspects += (bits_of(within) & probes.lanes_seen[n]) != 0 ? 1 : 0;
     }
     for (; suspects != 0; suspects &= suspects - 1) {
       const std::size_t n = first + static_cast<std::size_t>(std::countr_zero(suspects));

@@ -108,7 +108,8 @@ ANIMAC_HOT void Pen::finish(StrokeKind stroke_kind, float width, Hide hide, bool
                                stroke_kind == StrokeKind::wire ? Visibility::SelfOcclusion::ignored
                                : stroke_kind == StrokeKind::outline
                                    ? Visibility::SelfOcclusion::grazed
-                                   : Visibility::SelfOcclusion::counted)) {
+                                   : Visibility::SelfOcclusion::counted,
+                               !solid_->shaped)) {
     for (const VisibleSpan& visible : visibility_.visible_spans(arcs_)) draw(visible);
   } else {
     for (std::uint32_t arc = 0; arc < arcs_.size(); ++arc) draw({arc, 0, 1});

@@ -1,5 +1,7 @@
 #include "core/beam/planner.hpp"
 
+#include <hwy/cache_control.h>
+
 #include "core/beam/art/layout.hpp"
 #include "core/beam/exposure.hpp"
 #include "core/beam/shade/shading.hpp"
@@ -11,6 +13,12 @@
 
 namespace animac {
 namespace {
+
+void prefetch(const Solid& solid) noexcept {
+  constexpr std::size_t cache_line = 64;
+  for (std::size_t i = 0; i < sizeof(Solid); i += cache_line)
+    hwy::Prefetch(reinterpret_cast<const char*>(&solid) + i);
+}
 
 // Whether a bone is drawn as a helix, with Z to hide it.
 bool is_helix(const Solid& solid, const DrawStyle& style, float spacing) noexcept {
@@ -132,7 +140,13 @@ void Planner::gather_triangles(const Values& values, const DrawStyle& style) noe
 
 void Planner::draw_bones(const DrawStyle& style, float spacing) noexcept {
   const bool is_as_written = style.written_order || style.tours();
-  for (const auto [bone, backward] : is_as_written ? written_order_ : order_.parts().visits()) {
+  const std::span<const Visit> visits = is_as_written ? written_order_ : order_.parts().visits();
+  for (std::size_t i = 0; i < visits.size(); ++i) {
+    // Thousands of bones do not fit the cache, and come in no order that it could guess.
+    const std::size_t coming = visits[std::min(i + 2, visits.size() - 1)].bone;
+    prefetch(scene_.solids()[coming]);
+    hwy::Prefetch(&rig_.artwork()[coming]);
+    const auto [bone, backward] = visits[i];
     const std::size_t first = drawing_.chains.size();
     draw_bone(bone, style, spacing);
     if (backward) reverse(drawing_.chains.from(first));

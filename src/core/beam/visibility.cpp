@@ -31,8 +31,8 @@ void Visibility::build_shadow_volumes(Yield yield) noexcept {
   }
 }
 
-bool Visibility::select_solid(const Solid& solid, Hide hide,
-                              SelfOcclusion self_occlusion) noexcept {
+bool Visibility::select_solid(const Solid& solid, Hide hide, SelfOcclusion self_occlusion,
+                              bool is_outlined) noexcept {
   solid_ = &solid;
   occluders_.clear();
   probes_.triangles = nullptr;
@@ -51,8 +51,10 @@ bool Visibility::select_solid(const Solid& solid, Hide hide,
   float step = widest_step;
   if (hide == Hide::all) {
     const bool is_line = self_occlusion == SelfOcclusion::ignored;
-    for (const std::uint32_t bone :
-         is_line ? solids_before_line(solid, scene_, nearer_) : scene_.before(solid.box, nearer_)) {
+    if (is_line) step *= probe_widening(scene_);
+    for (const std::uint32_t bone : is_line
+                                        ? solids_before_line(solid, is_outlined, scene_, nearer_)
+                                        : scene_.before(solid.box, nearer_)) {
       const Solid& other = scene_.solids()[bone];
       if (&other == &solid && !hides_itself) continue;
       step = std::clamp(other.widest * other.scale, finest_step, step);

@@ -29,8 +29,10 @@ class Visibility {
   void build_shadow_volumes(Yield yield = {}) noexcept;
 
   // Selects the bone to test. Returns whether anything can hide it: if not, all of it is visible.
+  // `is_outlined` is as for `solids_before_line`.
   bool select_solid(const Solid& solid, Hide hide,
-                    SelfOcclusion self_occlusion = SelfOcclusion::counted) noexcept;
+                    SelfOcclusion self_occlusion = SelfOcclusion::counted,
+                    bool is_outlined = false) noexcept;
 
   // In the order of the arcs, and along each. Valid until the next call.
   std::span<const VisibleSpan> visible_spans(std::span<const Arc> arcs) noexcept;

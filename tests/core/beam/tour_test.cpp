@@ -235,6 +235,8 @@ TEST_CASE("The index finds just the boxes before another, the nearest first", "[
 
 TEST_CASE("In a heap of bones, a few of those before a line hide what all of them would",
           "[beam]") {
+  const bool is_outlined = GENERATE(false, true);
+  CAPTURE(is_outlined);
   std::vector<Bone> tables(300);
   for (std::size_t i = 0; i < tables.size(); ++i) tables[i].name = "b" + std::to_string(i);
   Rig rig = with(Rig(tables), {{"bone.*.length", 0.6}, {"bone.*.r", 0.06}});
@@ -253,10 +255,11 @@ TEST_CASE("In a heap of bones, a few of those before a line hide what all of the
   std::size_t chosen = 0;
   int hidden = 0, missed = 0;
   for (const Solid& line : scene.solids()) {
-    const std::span<const std::uint32_t> few = solids_before_line(line, scene, room);
+    const std::span<const std::uint32_t> few = solids_before_line(line, is_outlined, scene, room);
     chosen += few.size();
     for (int i = 0; i < 5; ++i) {
-      const glm::vec3 point = line.point({dice(0, line.length), line.widest}, 0);
+      const float angle = is_outlined ? static_cast<float>(i % 3 - 1) * pi / 2 : 0;
+      const glm::vec3 point = line.point({dice(0, line.length), line.widest}, angle);
       const auto hides = [&](const Solid& other) {
         return &other != &line && meets(other, point, scene.lens());
       };
@@ -269,7 +272,7 @@ TEST_CASE("In a heap of bones, a few of those before a line hide what all of the
               : 0;
     }
   }
-  CHECK(chosen < 15 * tables.size());
+  CHECK(chosen < (is_outlined ? 25 : 15) * tables.size());
   CHECK(hidden > 1000);
   CHECK(missed < hidden / 50);
 }

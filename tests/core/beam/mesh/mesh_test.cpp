@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <catch2/catch.hpp>
 #include <glm/geometric.hpp>
 #include <random>
@@ -5,6 +7,7 @@
 #include "core/base/maths.hpp"
 #include "core/beam/artwork_fixture.hpp"
 #include "core/beam/instruction_sets.hpp"
+#include "core/beam/mesh/bridges.hpp"
 #include "core/beam/mesh/line_point.hpp"
 #include "core/beam/mesh/posed_mesh.hpp"
 #include "core/beam/mesh/thinner.hpp"
@@ -178,6 +181,46 @@ TEST_CASE("Meshes, bones and photographs hide everything, and lines and logos no
       CHECK(light(trace, [](auto& p) { return std::hypot(p.x, p.y) < 0.42F; }) > 0.02);
     }
   }
+}
+
+TEST_CASE("Each of a great many bones hides its part of a mesh", "[mesh]") {
+  std::string fence;
+  for (int i = 0; i < 300; ++i) {
+    fence += fmt::format(
+        "[[bone]]\nname = 'b{}'\nfrom = 'navel'\nx = {}\ny = -0.9\nz = 0.7\nlength = 1.8\n"
+        "r = 0.01\nbrightness = 0\n",
+        i, -0.002 * i);
+  }
+  const Trace trace = BeamFixture(obj_rig(cube_obj, fence), 48000).trace();
+  CHECK(light(trace, [](auto& p) { return p.x < 0; }) < 0.002);
+  CHECK(light(trace, [](auto& p) { return p.x > 0; }) > 0.1);
+}
+
+TEST_CASE("Bridges join separate lines where they are nearest", "[mesh]") {
+  // Dashes in rows, which are farther apart than the dashes in each.
+  constexpr int rows = 5, columns = 12;
+  constexpr float gap = 0.04F, row_gap = 0.3F;
+  PacedYield timer;
+  LineGraph graph(1000, timer);
+  graph.clear(0.005F);
+  for (int n = 0; n < rows * columns; ++n) {
+    const int place = n * 7 % (rows * columns), row = place / columns;
+    std::array<LinePoint, 2> dash{};
+    dash[0].at = {0.14F * static_cast<float>(place % columns) - 0.8F,
+                  row_gap * static_cast<float>(row) - 0.6F, 0};
+    dash[1].at = dash[0].at + glm::vec3(0.14F - gap, 0, 0);
+    graph.add(dash, 0, 1, LineKind::contour);
+  }
+  Bridges(1000, timer).build(graph, {});
+
+  DisjointSets parts(graph.nodes().size());
+  float bridged = 0;
+  for (const LineGraph::Edge& edge : graph.edges()) {
+    CHECK(parts.unite(edge.nodes[0], edge.nodes[1]));
+    if (edge.kind == LineKind::bridge) bridged += edge.length;
+  }
+  CHECK(graph.edges().size() + 1 == graph.nodes().size());
+  CHECK(bridged == Approx(rows * (columns - 1) * gap + (rows - 1) * row_gap));
 }
 
 TEST_CASE("A flat mesh shows its edges, and a concave face hides only what it covers", "[mesh]") {
