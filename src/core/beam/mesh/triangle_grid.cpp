@@ -173,10 +173,21 @@ constexpr std::size_t grid_lines = 256;  // each way
 // Bounds a drawing's time where thousands of triangles overlap. Past it, nothing more is hidden.
 constexpr std::int64_t most_pack_tests = 1'000'000;
 
+// A mesh's packs are together, so among many meshes a query can pass over most blocks of this many.
+constexpr std::size_t block_words = 16, block_packs = 64 * block_words;
+
 // In whole vectors.
 constexpr std::size_t words_for(std::size_t packs) noexcept { return (packs + 255) / 256 * 4; }
 
 constexpr Box no_box() noexcept { return {{1e9F, 1e9F, 1e9F}, {-1e9F, -1e9F, -1e9F}}; }
+
+Box around(const Box& a, const Box& b) noexcept {
+  return {glm::min(a.low, b.low), glm::max(a.high, b.high)};
+}
+
+bool are_apart_on_screen(const Box& a, const Box& b) noexcept {
+  return a.low.y > b.high.y || b.low.y > a.high.y || a.low.x > b.high.x || b.low.x > a.high.x;
+}
 
 }  // namespace
 
@@ -187,6 +198,7 @@ TriangleGrid::TriangleGrid(std::size_t max_packs)
     : packs_(max_packs),
       boxes_(max_packs),
       bones_(max_packs),
+      blocks_(max_packs / block_packs + 1),
       sets_(sides * grid_lines * words_for(max_packs)) {}
 
 void TriangleGrid::start(Yield yield) noexcept {
@@ -208,7 +220,10 @@ void TriangleGrid::add(const TrianglePack& pack, const Pack<float>& closed, floa
   HWY_DYNAMIC_DISPATCH(project_pack)(pack, closed, outward, lens, packs_.append(), box);
   if (!(box.low.x < 1 && box.low.y < 1 && box.high.x > -1 && box.high.y > -1))
     return packs_.pop_back();
-  box_ = {glm::min(box_.low, box.low), glm::max(box_.high, box.high)};
+  box_ = around(box_, box);
+  const std::size_t last = packs_.size() - 1;
+  Box& block = blocks_[last / block_packs];
+  block = last % block_packs == 0 ? box : around(block, box);
 }
 
 void TriangleGrid::add(const glm::vec3& a, const glm::vec3& b, const glm::vec3& c,
@@ -305,8 +320,16 @@ void TriangleGrid::cut_hidden(const glm::vec3& from, const glm::vec3& to, float 
   Query query{from, to, slack, filter};
   std::ranges::transform(sets_for(box.low, box.high), query.sets.begin(),
                          [this](std::size_t set) { return &sets_[set]; });
-  for (std::size_t first = 0; first < set_words_ && !visible.empty(); first += 64) {
-    const std::size_t words = std::min<std::size_t>(set_words_ - first, 64);
+  std::size_t first = 0, end = set_words_;
+  if (end > 2 * block_words) {
+    const auto is_apart = [&](std::size_t word) {
+      return are_apart_on_screen(blocks_[word / block_words], box);
+    };
+    while (first < end && is_apart(first)) first += block_words;
+    while (first < end && is_apart(end - 1)) end = (end - 1) / block_words * block_words;
+  }
+  for (; first < end && !visible.empty(); first += 64) {
+    const std::size_t words = std::min<std::size_t>(end - first, 64);
     tests_left_ -= static_cast<std::int64_t>(HWY_DYNAMIC_DISPATCH(cut_by_packs)(
         query, first, words, packs_.begin(), bones_.data(), visible, paced_));
     paced_.after(30 + words);

@@ -80,6 +80,7 @@ class TriangleGrid {
   BoundedVector<Occluders> packs_;
   std::vector<Box> boxes_;  // these two are of each pack
   std::vector<std::uint32_t> bones_;
+  std::vector<Box> blocks_;  // round each run of packs
   Box box_{};
   glm::vec3 lines_per_unit_{0};
   std::size_t set_words_ = 0;
