@@ -60,7 +60,8 @@ FigureLinker::FigureLinker(const ViewScene& scene, const PartOrder& order, Stops
       links_(most_trials + 1),
       steps_(most_loops) {
   const std::vector<float> column(most_loops);
-  columns_ = {{column, column, column}, {column, column, column}, column, column, column};
+  columns_ = {
+      {column, column, column}, {column, column, column}, column, column, column, column, column};
 }
 
 std::span<const Step> FigureLinker::link(std::span<const Loop> loops) noexcept {
@@ -69,6 +70,8 @@ std::span<const Step> FigureLinker::link(std::span<const Loop> loops) noexcept {
   steps_.clear();
   start(loops);
   for (std::size_t trial = 0; !tree_.is_whole(); ++trial) {
+    if (long_checks_left_ <= 0 && longest_over_skin_ > long_step)
+      give_up_long_steps(static_cast<Index>(loops.size()));
     const auto [inside, outside, bound] = tree_.cheapest();
     if (trial == most_trials || bound >= endless) break;
     // A pair's step must not depend on which of them the tree reached first.
@@ -92,7 +95,7 @@ void FigureLinker::start(std::span<const Loop> loops) noexcept {
   float widest = 0;
   for (const Solid& solid : scene_.solids())
     widest = std::max(widest, solid.on_screen() ? solid.widest * solid.scale : 0);
-  longest_over_skin_ = std::min(4 * widest + 2 * narrowest_gap, 0.4F);
+  longest_over_skin_ = longest_on_own_skin_ = std::min(4 * widest + 2 * narrowest_gap, 0.4F);
   long_checks_left_ = most_long_checks;
   last_cover_ = nullptr;
 
@@ -105,6 +108,10 @@ void FigureLinker::start(std::span<const Loop> loops) noexcept {
     }
     columns_.own_costs[i] = loop.stops.least_own_cost;
     columns_.parts[i] = static_cast<float>(loop.part);
+    columns_.bones[i] = static_cast<float>(loop.bone);
+    const std::size_t joined = order_.parts().joined_to(loop.bone);
+    const bool is_loose = order_.are_mingled() && order_.parts().part_of(joined) != loop.part;
+    columns_.joined[i] = static_cast<float>(is_loose ? loop.bone : joined);
     columns_.barriers[i] =
         order_.parts().is_compact(loop.part) && has_loop_[loop.part] ? endless : 0;
     has_loop_[loop.part] = true;
@@ -113,7 +120,7 @@ void FigureLinker::start(std::span<const Loop> loops) noexcept {
   const auto count = static_cast<Index>(loops.size());
   tree_.start(count);
   for (Index i = 0; i < count; ++i) {
-    find_bounds(i, tree_.bounds_from(i));
+    find_bounds(i, count, tree_.bounds_from(i).data());
     paced_.after(count / 2);
   }
   tree_.join(0);
@@ -124,26 +131,52 @@ void FigureLinker::start(std::span<const Loop> loops) noexcept {
 }
 
 // The least that a step from a loop to each of the others may cost, by their boxes.
-ANIMAC_HOT void FigureLinker::find_bounds(std::size_t loop,
-                                          std::span<float> bounds) const noexcept {
+ANIMAC_HOT void FigureLinker::find_bounds(std::size_t loop, std::size_t loops,
+                                          float* __restrict bounds) const noexcept {
   const Columns& all = columns_;
   const auto axes = [&](const auto& side) {
     return std::array{side[0][loop], side[1][loop], side[2][loop]};
   };
   const auto low = axes(all.low), high = axes(all.high);
   const float own_cost = all.own_costs[loop], part = all.parts[loop], barrier = all.barriers[loop];
+  const float bone = all.bones[loop], joined = all.joined[loop];
   const float longest = longest_over_skin_ * longest_over_skin_;
-  for (std::size_t i = 0; i < bounds.size(); ++i) {
+  for (std::size_t i = 0; i < loops; ++i) {
     const auto gap_squared = [&](std::size_t axis) {
       const float gap =
           positive_part(std::max(all.low[axis][i] - high[axis], low[axis] - all.high[axis][i]));
       return gap * gap;
     };
     const float across = gap_squared(0) + gap_squared(1);
-    const float bound = (across > longest ? background_cost(across) : across) + gap_squared(2) +
-                        (all.own_costs[i] + own_cost);
+    // It is 0 if they are joined. A product has no branch.
+    const float strangeness = (all.bones[i] - joined) * (all.joined[i] - bone);
+    const float tolled = (strangeness == 0 ? 1 : stranger_factor) * background_cost(across);
+    const float far = all.bones[i] == bone ? across : tolled;
+    const float bound =
+        (across > longest ? far : across) + gap_squared(2) + (all.own_costs[i] + own_cost);
     const float barred = bound + (all.barriers[i] + barrier);
     bounds[i] = all.parts[i] == part ? bound : barred;
+  }
+}
+
+// Once no more can be checked, every long step crosses the background. Saying so at once saves
+// costing all the pairs between two figures that stand apart.
+void FigureLinker::give_up_long_steps(Index loops) noexcept {
+  longest_over_skin_ = long_step;
+  for (Index i = 0; i < loops; ++i) {
+    if (!tree_.is_outside(i)) continue;
+    find_bounds(i, loops, tree_.bounds_from(i).data());
+    paced_.after(loops / 2);
+  }
+  for (const Link& link : links_.from(1)) {
+    paced_.after(5);
+    if (link.stage != Link::Stage::settled) continue;
+    const Index a = stops_.loop_of(link.step.exit), b = stops_.loop_of(link.step.entry);
+    tree_.bounds_from(a)[b] = tree_.bounds_from(b)[a] = link.step.cost;
+  }
+  for (Index i = 0; i < loops; ++i) {
+    if (tree_.is_outside(i)) tree_.renew(i);
+    paced_.after(loops / 4);
   }
 }
 
@@ -174,7 +207,7 @@ float FigureLinker::refine(Link& link, const Loop& a, const Loop& b, float bound
     const float length = screen_length(link.step);
     const bool is_on_own_skin = a.solid == b.solid && !a.solid->shaped;
     link.stage =
-        length <= (is_on_own_skin ? longest_over_skin_ : narrowest_gap) ? settled : shortest;
+        length <= (is_on_own_skin ? longest_on_own_skin_ : narrowest_gap) ? settled : shortest;
     return link.step.cost;
   }
   if (link.stage == shortest) {

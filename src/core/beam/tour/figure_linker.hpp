@@ -37,12 +37,15 @@ class FigureLinker {
   // The loops' bounds, for a vector loop.
   struct Columns {
     std::array<std::vector<float>, 3> low, high;
-    std::vector<float> own_costs, parts;
+    std::vector<float> own_costs, parts, bones;
+    std::vector<float> joined;    // the bone that each one's is joined to
     std::vector<float> barriers;  // endless if other parts may not step to it, and otherwise 0
   };
 
   void start(std::span<const Loop> loops) noexcept;
-  void find_bounds(std::size_t loop, std::span<float> bounds) const noexcept;
+  // Without `__restrict`, GCC would not vectorise it.
+  void find_bounds(std::size_t loop, std::size_t loops, float* __restrict bounds) const noexcept;
+  void give_up_long_steps(Index loops) noexcept;
   Link& link_between(Index first, Index second) noexcept;
   float refine(Link& link, const Loop& a, const Loop& b, float bound) noexcept;
   Step over_background(Step shortest, const StopRun& exits, const StopRun& entries,
@@ -62,7 +65,7 @@ class FigureLinker {
   BoundedVector<std::uint16_t> places_;  // of each pair in `links_`, or 0 if it has none
   BoundedVector<Link> links_;
   BoundedVector<Step> steps_;
-  float longest_over_skin_ = 0;
+  float longest_on_own_skin_ = 0, longest_over_skin_ = 0;
   int long_checks_left_ = 0;
   const Solid* last_cover_ = nullptr;  // which is likely to cover the next spot too
 };

@@ -72,7 +72,11 @@ PairTree::Pair PairTree::cheapest() const noexcept {
 
 void PairTree::raise(const Pair& pair) noexcept {
   bounds_from(pair.outside)[pair.inside] = pair.bound;
-  HWY_DYNAMIC_DISPATCH(renew_lanes)(columns_, bounds_from(pair.outside), pair.outside);
+  renew(pair.outside);
+}
+
+void PairTree::renew(Index item) noexcept {
+  HWY_DYNAMIC_DISPATCH(renew_lanes)(columns_, bounds_from(item), item);
 }
 
 }  // namespace animac::tour

@@ -38,6 +38,10 @@ class PairTree {
   Pair cheapest() const noexcept;
   void raise(const Pair& pair) noexcept;
 
+  // The bounds from an item that is outside may be rewritten, if it is then renewed.
+  bool is_outside(Index item) const noexcept { return columns_.outside[item] != 0; }
+  void renew(Index item) noexcept;
+
  private:
   Index items_ = 0, joined_ = 0;
   BoundedVector<float> bounds_;

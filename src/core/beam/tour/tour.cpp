@@ -6,8 +6,14 @@ namespace animac::tour {
 namespace {
 
 // This ignores the pose, so that a rig is linked in the same way in every frame.
-bool is_crowd(std::size_t parts, std::size_t bones) noexcept {
-  return parts > 48 || bones > (parts > 3 ? 100 : 160);
+bool is_crowd(const Parts& parts) noexcept {
+  const std::size_t bones = parts.visits().size();
+  if (parts.size() <= 3) return bones > 128;
+  // A compact part has one stop for others to step to, and so costs less.
+  const auto open_bones = std::ranges::count_if(parts.visits(), [&](const Visit& visit) {
+    return !parts.is_compact(parts.part_of(visit.bone));
+  });
+  return parts.size() > 48 || bones > 100 || open_bones > 80;
 }
 
 // A line that goes out and back passes each stop twice. Only the way out counts, or rounding would
@@ -31,6 +37,7 @@ std::span<const Stroke> strokes_with_stops(const Drawing& drawing, const Chain& 
 Tour::Tour(const ViewScene& scene, const PartOrder& order, std::size_t max_strokes)
     : scene_(scene),
       order_(order),
+      is_crowd_(is_crowd(order.parts())),
       stops_(max_strokes, paced_),
       loops_(max_strokes),
       figure_linker_(scene, order, stops_, paced_, max_strokes),
@@ -60,7 +67,7 @@ void Tour::find_loops(const Drawing& drawing) noexcept {
 }
 
 std::span<const Step> Tour::choose_steps(Yield yield) noexcept {
-  if (!is_crowd(order_.parts().size(), scene_.solids().size())) {
+  if (!is_crowd_) {
     const std::span<const Step> steps = figure_linker_.link(loops_);
     if (steps.size() + 1 == loops_.size()) return steps;
   }

@@ -39,6 +39,7 @@ class Tour {
 
   const ViewScene& scene_;
   const PartOrder& order_;
+  bool is_crowd_;
   PacedYield paced_;
   Stops stops_;
   BoundedVector<Loop> loops_;
