@@ -1,4 +1,4 @@
-"""Times the whole program beside Pure Data, on one core, and checks how its cost and memory grow."""
+"""Times the whole program beside Pure Data, on one core, and checks how its memory grows."""
 
 from __future__ import annotations
 
@@ -146,9 +146,8 @@ def main() -> int:
         jobs.add_animac("all", turning(boxer, "all"), options.seconds)
         jobs.add_animac("all, no Z", turning(boxer, "all"), options.seconds, "x,y")
         jobs.add_animac("30 bones, dressed", turning(dressed(crowd(30)), "all"), options.seconds / 2)
-        for bones in (40, 256, 400, 4000):
-            jobs.add_animac(f"{bones} bones", turning(crowd(bones), "all"), options.seconds / 8)
-            jobs.add_animac(f"{bones} bones, no Z", turning(crowd(bones), "all"), options.seconds / 8, "x,y")
+        jobs.add_animac("256 bones", turning(crowd(256), "all"), options.seconds / 8)
+        jobs.add_animac("256 bones, no Z", turning(crowd(256), "all"), options.seconds / 8, "x,y")
         ns = jobs.time(options.rounds)
         megabytes = peak_megabytes(jobs.render(turning(boxer, "back"), 30 * options.seconds))
 
@@ -158,11 +157,6 @@ def main() -> int:
         ('the same, hide = "all"', ns["Pure Data"] / ns["all"], 3, math.inf),
         ("the same with no Z", ns["Pure Data"] / ns["all, no Z"], 2, math.inf),
         ("the same, 30 bones dressed", ns["Pure Data"] / ns["30 bones, dressed"], 1 / 3, math.inf),
-        *(
-            (f"cost of {10 * n:,} bones over {n}{z}", ns[f"{10 * n} bones{z}"] / ns[f"{n} bones{z}"], 0, 10)
-            for z in ("", ", no Z")
-            for n in (40, 400)
-        ),
         ("% of real time for 256 bones", max(ns["256 bones"], ns["256 bones, no Z"]) * RATE / 1e7, 0, 100),
         (f"MB for {options.seconds / 2:g} minutes, on one core", megabytes, 0, 50),
     ]

@@ -24,7 +24,7 @@ SLOWER = 25
 PIXELS = 128  # across the screen, which blurs the trace by about a spot's width
 POP = 0.5  # of a line's usual brightness
 LEAP = 0.05
-MOST_POPS = {"x,y": 60, "x,y,z": 12}  # in a second
+MOST_POPS = {"x,y": 57, "x,y,z": 12}  # in a second
 MOST_LEAPS = 10
 
 
