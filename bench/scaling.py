@@ -62,7 +62,7 @@ def cpu_seconds(path: Path, channels: str, frames: int) -> float:
     child.returncode = os.waitstatus_to_exitcode(status)
     if child.returncode != 0:
         raise subprocess.CalledProcessError(child.returncode, child.args)
-    return usage.ru_utime + usage.ru_stime
+    return float(usage.ru_utime + usage.ru_stime)
 
 
 def frame_costs(shape: str, channels: str, rounds: int, folder: Path) -> dict[int, float]:
@@ -76,7 +76,7 @@ def frame_costs(shape: str, channels: str, rounds: int, folder: Path) -> dict[in
         (folder / f"{bones}.toml").write_text(program.toml(rig), encoding="utf-8")
     runs = [(bones, count) for bones in SIZES for count in (1, 1 + frames[bones])]
     times = [[cpu_seconds(folder / f"{bones}.toml", channels, count) for bones, count in runs] for _ in range(rounds)]
-    least = dict(zip(runs, map(min, zip(*times))))
+    least = {run: min(each[i] for each in times) for i, run in enumerate(runs)}
     return {bones: 1e6 * (least[bones, 1 + count] - least[bones, 1]) / count for bones, count in frames.items()}
 
 
