@@ -6,8 +6,14 @@ namespace animac::tour {
 namespace {
 
 // This ignores the pose, so that a rig is linked in the same way in every frame.
-bool is_crowd(std::size_t parts, std::size_t bones) noexcept {
-  return parts > 48 || bones > (parts > 3 ? 100 : 160);
+bool is_crowd(const Parts& parts) noexcept {
+  const std::size_t bones = parts.visits().size();
+  if (parts.size() <= 3) return bones > 128;
+  // A compact part has one stop for others to step to, and so costs less.
+  const auto open_bones = std::ranges::count_if(parts.visits(), [&](const Visit& visit) {
+    return !parts.is_compact(parts.part_of(visit.bone));
+  });
+  return parts.size() > 48 || bones > 100 || open_bones > 80;
 }
 
 // A line that goes out and back passes each stop twice. Only the way out counts, or rounding would
@@ -31,6 +37,7 @@ std::span<const Stroke> strokes_with_stops(const Drawing& drawing, const Chain& 
 Tour::Tour(const ViewScene& scene, const PartOrder& order, std::size_t max_strokes)
     : scene_(scene),
       order_(order),
+      is_crowd_(is_crowd(order.parts())),
       stops_(max_strokes, paced_),
       loops_(max_strokes),
       figure_linker_(scene, order, stops_, paced_, max_strokes),
@@ -60,7 +67,7 @@ void Tour::find_loops(const Drawing& drawing) noexcept {
 }
 
 std::span<const Step> Tour::choose_steps(Yield yield) noexcept {
-  if (!is_crowd(order_.parts().size(), scene_.solids().size())) {
+  if (!is_crowd_) {
     const std::span<const Step> steps = figure_linker_.link(loops_);
     if (steps.size() + 1 == loops_.size()) return steps;
   }
@@ -101,16 +108,27 @@ void Tour::remove_branch(Index stroke, Index loop) noexcept {
 }
 
 // Limbs join the first bone at its ends, where its loop begins. A frame that began there would
-// shift in time whenever a step moved past that place, so it begins half way along.
-Tour::Lap Tour::first_lap(const Drawing& drawing) const noexcept {
-  Index root = 0;
-  for (Index i = 1; i < loops_.size() && loops_[i].solid == loops_[0].solid; ++i) {
-    if (loops_[i].size() > loops_[root].size()) root = i;
+// shift in time whenever a step moved past that place, so it begins on the ring that is half way
+// along. The picture also twitches when that changes, so it must not follow how many rings show.
+Tour::Lap Tour::first_lap(const Drawing& drawing) noexcept {
+  const Loop& first = loops_[0];
+  Lap lap{0, first.first, first.size()};
+  if (first.stroke_kind != StrokeKind::skin || drawing.is_painted) return lap;
+  float nearest = endless;
+  for (Index i = 0; i < loops_.size() && loops_[i].solid == first.solid; ++i) {
+    const Loop& loop = loops_[i];
+    if (loop.stroke_kind != StrokeKind::skin) break;
+    for (Index n = loop.first; n < loop.end; ++n, paced_.after(2)) {
+      const Stroke& stroke = drawing.strokes[n];
+      const float away = std::abs(stroke.along.c0 - first.solid->length / 2);
+      // A link has no area. Lines that run the same way start on the same side.
+      if (away < nearest && stroke.area > 0 && stroke.angle.c1 > 0) {
+        nearest = away;
+        lap = {i, n, loop.size()};
+      }
+    }
   }
-  const Loop& loop = loops_[root];
-  if (loop.stroke_kind != StrokeKind::skin || drawing.is_painted)
-    return {0, loops_[0].first, loops_[0].size()};
-  return {root, loop.first + loop.size() / 4, loop.size()};
+  return lap;
 }
 
 void Tour::walk(Drawing& drawing) noexcept {
