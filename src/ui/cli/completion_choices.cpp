@@ -47,7 +47,7 @@ Names continuing(const std::string& typed, Names names) {
   return names;
 }
 
-// A flag means the same after every command. tests/cli checks that animac accepts these words.
+// A flag means the same after every command. tests/ui/cli checks that animac accepts these words.
 Names names_for(const std::string& command, const std::string& name, const std::string& typed) {
   if (name == "FILE" && command == "check") {
     Names all;
@@ -65,7 +65,7 @@ Names names_for(const std::string& command, const std::string& name, const std::
   if (name == "--rate") return words_in("44100 48000 88200 96000 176400 192000");
   if (name == "--bits") return words_in("16 24 32");
   if (name == "--eye") return words_in("left right");
-  if (name == "--as") return words_in("raster skin");
+  if (name == "--as") return words_in("raster skin figure markers both");
   if (name == "--serial") return words_in("usb");
   if (name == "--font") {
     return words_in(

@@ -383,17 +383,20 @@ TEST_CASE("animac accepts every word that completion offers", "[cli]") {
   for (const std::string& word : offered("play", "--imitate"))
     CHECK_NOTHROW(parse_scope_faults(word));
 
-  const auto listed = [&](const std::string& flag) {
-    Words words = offered("import", flag);
+  const auto listed = [](Words words) {
     const std::string last = words.back();
     words.pop_back();
     return fmt::format(" {} or {}\n", fmt::join(words, ", "), last);
   };
   const std::string picture = source / "rigs/art/title.png";
+  const std::string markers = source / "fuzz/seeds/c3d/intel-float.c3d";
+  const Words ways = offered("import", "--as");
   CHECK_THAT(run_animac({"import", picture, "-o", "-", "--as", "none"}).err,
-             Contains("use" + listed("--as")));
+             Contains("use" + listed(Words(ways.begin(), ways.begin() + 2))));
+  CHECK_THAT(run_animac({"import", markers, "-o", "-", "--as", "none"}).err,
+             Contains("use" + listed(Words(ways.begin() + 2, ways.end()))));
   CHECK_THAT(run_animac({"import", "--text", "a", "-o", "-", "--font", "none"}).err,
-             Contains("choose" + listed("--font")));
+             Contains("choose" + listed(offered("import", "--font"))));
 }
 
 TEST_CASE("docs/reference.md is what the program prints", "[cli]") {
