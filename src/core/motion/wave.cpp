@@ -1,6 +1,7 @@
 #include "core/motion/wave.hpp"
 
 #include "core/base/maths.hpp"
+#include "core/base/split_mix.hpp"
 
 namespace animac {
 namespace {
@@ -9,12 +10,10 @@ double fraction(double x) noexcept { return x - std::floor(x); }
 
 double triangle(double cycles) noexcept { return 1 - 4 * std::abs(fraction(cycles + 0.25) - 0.5); }
 
-// Uniform over ±1, from the finaliser of SplitMix64 (Steele, Lea and Flood).
+// Uniform over ±1.
 double random_level(double whole, std::uint64_t stream) noexcept {
   auto bits = static_cast<std::uint64_t>(static_cast<std::int64_t>(std::clamp(whole, -1e18, 1e18)));
-  bits = (bits + (stream << 24U)) * 0x9e3779b97f4a7c15 + stream + 1;
-  bits = (bits ^ bits >> 30U) * 0xbf58476d1ce4e5b9;
-  bits = (bits ^ bits >> 27U) * 0x94d049bb133111eb;
+  bits = split_mix((bits + (stream << 24U)) * split_mix_step + stream + 1);
   return static_cast<double>((bits ^ bits >> 31U) >> 11U) * 0x1p-52 - 1;
 }
 

@@ -2,6 +2,8 @@
 
 #include <cstdint>
 
+#include "core/base/split_mix.hpp"
+
 namespace animac::locomotion {
 
 // SplitMix64. The standard's distributions differ from one library to the next, and these do not.
@@ -10,10 +12,7 @@ class Random {
   explicit Random(std::uint64_t seed) noexcept : state_(seed) {}
 
   std::uint32_t bits() noexcept {
-    std::uint64_t z = state_ += 0x9E3779B97F4A7C15U;
-    z = (z ^ (z >> 30U)) * 0xBF58476D1CE4E5B9U;
-    z = (z ^ (z >> 27U)) * 0x94D049BB133111EBU;
-    return static_cast<std::uint32_t>(z >> 32U);
+    return static_cast<std::uint32_t>(split_mix(state_ += split_mix_step) >> 32U);
   }
   double between(double from, double to) noexcept { return from + (to - from) * bits() * 0x1p-32; }
   bool chance(double share) noexcept { return between(0, 1) < share; }
