@@ -12,6 +12,7 @@
 #include "app/files/load_program.hpp"
 #include "app/film/eye.hpp"
 #include "app/film/film_writer.hpp"
+#include "app/film/still_writer.hpp"
 #include "app/render/offline_host.hpp"
 #include "app/video/offline_videos.hpp"
 #include "app/view/virtual_scope.hpp"
@@ -20,7 +21,6 @@
 #include "load/program/detail_warnings.hpp"
 #include "load/resources/file_names.hpp"
 #include "media/output_file.hpp"
-#include "media/png_file.hpp"
 #include "media/wav_file.hpp"
 #include "platform/cores.hpp"
 #include "platform/standard_streams.hpp"
@@ -138,16 +138,11 @@ OfflineHost still_host(Program program, const OutputSetup& output, const RenderR
       std::move(program), output, sound, {.program = request.tape.program}, start_s, {}, messages};
 }
 
-// The duration of one whole picture: two frames if interlaced.
-double picture_s(const Values& values) {
-  return (values[param_id("clock.interlace")] != 0 ? 2.0 : 1.0) / values[param_id("clock.refresh")];
-}
-
 // A swept volume is drawn once on each pass of the mirror, whatever the refresh.
 double repeat_s(const Values& values) {
   const bool sweeps =
       as_choice<DepthDisplay>(values[param_id("depth.display")]) == DepthDisplay::sweep;
-  return sweeps ? 1 / std::max<double>(values[param_id("depth.rate")], 1) : picture_s(values);
+  return sweeps ? 1 / std::max<double>(values[param_id("depth.rate")], 1) : whole_picture_s(values);
 }
 
 ScreenSetup scope_for(const OutputSetup& output, const RenderRequest& request,
@@ -194,7 +189,7 @@ void write_film(OfflineHost& host, std::int64_t samples, const RenderRequest& re
 void write_picture(Program program, const OutputSetup& output, const RenderRequest& request,
                    const PicturePlan& plan, const Progress& progress, MessageQueue& messages) {
   const ScreenSetup scope = scope_for(output, request, program.rig.rest());
-  OutputFile file(request.output, plan.replace);  // opened first, so that a bad name fails early
+  StillWriter writer(plan);
 
   const SignalRequest& signal = request.signal;
   const bool still = !signal.seconds && !needs_playing(program, request.tape, signal.start_s);
@@ -216,14 +211,9 @@ void write_picture(Program program, const OutputSetup& output, const RenderReque
   const std::shared_ptr<ProgramInstance> instance = engine.instance();
   const Values values = still ? instance->program().rig.rest() : instance->latest_frame().values;
   const double open_s = signal.seconds.value_or(
-      exposure_s(scope.eye, values).value_or(picture_s(values)) * output.slow);
+      exposure_s(scope.eye, values).value_or(whole_picture_s(values)) * output.slow);
   host.run(samples_in(open_s, engine), progress, feed);
-
-  Letterbox letterbox(plan);
-  const Picture& picture = letterbox.around(screen.picture());
-  file.write(encode_png(picture.width, picture.height, picture.rgb));
-  progress(1);
-  file.commit();
+  writer.commit(screen, progress);
 }
 
 }  // namespace

@@ -5,9 +5,8 @@
 #include <limits>
 
 #include "app/film/film_writer.hpp"
+#include "app/film/still_writer.hpp"
 #include "core/base/message_format.hpp"
-#include "media/output_file.hpp"
-#include "media/png_file.hpp"
 
 namespace animac {
 namespace {
@@ -28,15 +27,10 @@ std::int64_t first_frame(const ViewSource& source, const ViewRequest& request) {
 // These return whether anything was lit.
 bool write_view_still(ViewSource& source, const ViewRequest& request, const PicturePlan& plan,
                       const std::function<void(double)>& progress) {
-  OutputFile file(plan.output, plan.replace);  // opened first, so that a bad name fails early
+  StillWriter writer(plan);
   Screen screen = render_still(source, request, plan.side(), progress);
   screen.set_look(plan.look);
-  Letterbox letterbox(plan);
-  const Picture& picture = letterbox.around(screen.picture());
-  file.write(encode_png(picture.width, picture.height, picture.rgb));
-  progress(1);
-  file.commit();
-  return std::ranges::max(screen.glow()) > 0 && std::ranges::max(picture.rgb) > 0;
+  return writer.commit(screen, progress);
 }
 
 bool write_view_film(ViewSource& source, const ViewRequest& request, const PicturePlan& plan,

@@ -193,4 +193,8 @@ ScreenSetup virtual_scope(const OutputSetup& output,
                          : display_for(within_limits(output.profile), routing.can_blank())};
 }
 
+double whole_picture_s(const Values& values) {
+  return (values[param_id("clock.interlace")] != 0 ? 2.0 : 1.0) / values[param_id("clock.refresh")];
+}
+
 }  // namespace animac

@@ -31,4 +31,7 @@ Routing virtual_routing(const Program& program);
 ScreenSetup virtual_scope(const OutputSetup& output,
                           const std::optional<ScopeFaults>& scope_faults = std::nullopt);
 
+// The duration of one whole picture: two frames if interlaced.
+double whole_picture_s(const Values& values);
+
 }  // namespace animac

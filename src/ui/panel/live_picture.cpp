@@ -25,10 +25,7 @@ void LivePicture::update(LivePanelModel& model, int size) {
   } else {
     if (std::exchange(open_count_, app.open_count()) != app.open_count())
       scope.configure(virtual_scope(model.host().setup(), faults_));
-    const Values& values = model.frame().values;
-    if (model.host().setup().slow == 1)
-      scope.period_s =
-          (1.0 + values[param_id("clock.interlace")]) / values[param_id("clock.refresh")];
+    if (model.host().setup().slow == 1) scope.period_s = whole_picture_s(model.frame().values);
     tap_ = model.host().playback().tap();
     if (has_fresh_one && !scope.picture().empty()) return;
     samples = tap_->take();

@@ -43,9 +43,7 @@ const ScopeView& Editor::update() {
     scope_view_.configure(virtual_scope(player.processor().setup()));
     samples_.resize(player.tap().capacity() / plugin_outputs * plugin_outputs);
   }
-  const Values& values = model.frame().values;
-  scope_view_.period_s =
-      (1.0 + values[param_id("clock.interlace")]) / values[param_id("clock.refresh")];
+  scope_view_.period_s = whole_picture_s(model.frame().values);
   scope_view_.update(std::span(samples_).first(player.tap().pop(samples_)), picture_size_);
   return scope_view_;
 }
