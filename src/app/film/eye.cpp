@@ -2,12 +2,10 @@
 
 #include <fmt/format.h>
 
-#include <locale>
-#include <sstream>
-
 #include "core/base/diagnostic.hpp"
 #include "core/base/maths.hpp"
 #include "core/base/message_format.hpp"
+#include "load/text/parse_number.hpp"
 
 namespace animac {
 namespace {
@@ -21,14 +19,12 @@ float eye_position(const std::string& text, const Values& values) {
   const float half = std::abs(values[param_id("depth.eyes")]) / 2;
   if (text == "left") return -half;
   if (text == "right") return half;
-  std::istringstream in(text);
-  in.imbue(std::locale::classic());
-  float place = 0;
-  if (!(in >> place) || !in.eof() || std::abs(place) > farthest) {
+  const std::optional<double> place = parse_number(text);
+  if (!place || std::abs(*place) > farthest) {
     throw UsageError("--eye cannot be " + in_quotes(text),
                      fmt::format("give left, right or a number from -{0} to {0}", farthest));
   }
-  return place;
+  return static_cast<float>(*place);
 }
 
 int channel_for_eye(const Routing& routing, Signal signal) {

@@ -12,6 +12,7 @@
 #include "app/film/matroska.hpp"
 #include "core/base/maths.hpp"
 #include "core/base/text.hpp"
+#include "load/text/words.hpp"
 #include "media/output_mark.hpp"
 
 namespace animac {
@@ -43,11 +44,9 @@ std::unique_ptr<ChildProcess> start_ffmpeg(const std::vector<std::string>& words
 Error ffmpeg_error(Diagnostic summary, ChildProcess& ffmpeg) {
   std::vector<Diagnostic> lines{std::move(summary)};
   const std::string words = ffmpeg.output_tail(800);
-  for (std::size_t first = 0; first < words.size();) {
-    const std::size_t end = std::min(words.find('\n', first), words.size());
-    const std::string_view line = trimmed(std::string_view(words).substr(first, end - first));
+  for (std::string_view rest = words; !rest.empty();) {
+    const std::string_view line = trimmed(take_until(rest, '\n'));
     if (!line.empty()) lines.push_back({SourceLocation{"ffmpeg"}, std::string(line)});
-    first = end + 1;
   }
   return Error(lines);
 }

@@ -2,12 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <locale>
-#include <sstream>
-
 #include "core/base/diagnostic.hpp"
 #include "core/base/maths.hpp"
+#include "core/base/message_format.hpp"
 #include "core/base/text.hpp"
+#include "load/text/parse_number.hpp"
 
 namespace animac {
 namespace {
@@ -60,19 +59,16 @@ const FaultSpec& fault_named(std::string_view name) {
     names.emplace_back(fault.name);
   }
   const auto guess = closest(name, names);
-  throw UsageError(
-      fmt::format("no fault is named \"{:.40}\"", name),
-      guess ? fmt::format("did you mean \"{}\"?", *guess) : "choose from " + scope_faults_help());
+  throw UsageError(fmt::format("no fault is named \"{:.40}\"", name),
+                   guess ? did_you_mean(*guess) : "choose from " + scope_faults_help());
 }
 
 float amount_of(const FaultSpec& fault, std::string_view text) {
   if (fault.unit.empty()) {
     throw UsageError(fmt::format("{} takes no amount", fault.name), "leave out the = and the rest");
   }
-  std::istringstream in{std::string(text)};
-  in.imbue(std::locale::classic());
-  float amount = 0;
-  if (!(in >> amount) || !in.eof() || amount < fault.low || amount > fault.high) {
+  const auto amount = static_cast<float>(parse_number(text).value_or(NAN));
+  if (!(amount >= fault.low && amount <= fault.high)) {
     throw UsageError(fmt::format("{} cannot be \"{:.40}\"", fault.name, text),
                      fmt::format("give a number from {} to {}, as in {}={}", fault.low, fault.high,
                                  fault.name, fault.usual));

@@ -10,6 +10,7 @@
 #include "core/base/diagnostic.hpp"
 #include "core/base/message_format.hpp"
 #include "load/text/parse_number.hpp"
+#include "load/text/words.hpp"
 
 namespace animac {
 namespace {
@@ -18,16 +19,10 @@ namespace {
 constexpr auto body_part_words = std::to_array<std::string_view>(
     {"trunk", "head", "left_arm", "right_arm", "left_leg", "right_leg", "face", "arms", "legs"});
 
-std::string_view take_before(char mark, std::string_view& text) {
-  const std::string_view word = text.substr(0, text.find(mark));
-  text.remove_prefix(std::min(word.size() + 1, text.size()));
-  return word;
-}
-
 std::bitset<body_parts> parse_body_parts(std::string_view text) {
   std::bitset<body_parts> parts;
   do {
-    const std::string_view word = take_before('+', text);
+    const std::string_view word = take_until(text, '+');
     const auto found = static_cast<std::size_t>(std::ranges::find(body_part_words, word) -
                                                 body_part_words.begin());
     if (found == body_part_words.size())
@@ -63,15 +58,15 @@ bool ends_with_port(std::string_view where) {
 }  // namespace
 
 TrackerSetup parse_tracker(std::string_view text, std::size_t place) {
-  TrackerSetup setup{std::string(take_before(',', text)), {.figure = place}};
+  TrackerSetup setup{std::string(take_until(text, ',')), {.figure = place}};
   if (!ends_with_port(setup.where)) {
     throw UsageError(fmt::format("{} is no place to listen for VMC", in_quotes(setup.where)),
                      "give a port, such as 39539, or HOST:PORT, such as 0.0.0.0:39539");
   }
   while (!text.empty()) {
-    std::string_view value = take_before(',', text);
+    std::string_view value = take_until(text, ',');
     const std::string_view whole = value;
-    const std::string_view key = take_before('=', value);
+    const std::string_view key = take_until(value, '=');
     if (whole == "mirror") {
       setup.body.mirrors = true;
     } else if (key == "only") {

@@ -13,6 +13,7 @@
 #include "load/import/solid/triangulation.hpp"
 #include "load/text/parse_number.hpp"
 #include "load/text/text_decoder.hpp"
+#include "load/text/words.hpp"
 
 namespace animac {
 namespace {
@@ -25,12 +26,6 @@ std::string_view take_word(std::string_view& text) {
   const std::string_view word = text.substr(0, text.find_first_of(blanks));
   text.remove_prefix(word.size());
   return word;
-}
-
-std::string_view take_line(std::string_view& text) {
-  const std::string_view line = text.substr(0, text.find('\n'));
-  text.remove_prefix(std::min(line.size() + 1, text.size()));
-  return line;
 }
 
 // Microsoft's C library writes a NaN or an infinity as 1.#IND, 1.#QNAN or 1.#INF.
@@ -68,7 +63,7 @@ class ObjChecker {
     std::string statement;
     for (int line = 1; !text.empty(); ++line) {
       if (statement.empty()) place_.line = line;
-      const std::string_view next = take_line(text);
+      const std::string_view next = take_until(text, '\n');
       statement += without_comment(next);
       if (statement.ends_with('\\')) {
         statement.back() = ' ';

@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <filesystem>
 
+#include "core/base/clock_text.hpp"
 #include "platform/standard_streams.hpp"
 #include "platform/stop_signals.hpp"
 
@@ -36,17 +37,17 @@ Progress::~Progress() {
 }
 
 void Progress::operator()(double done) {
-  if (stop_requested()) throw Interrupted{stop_signal()};
+  throw_if_stopped();
   if (!on_terminal_ || done <= 0) return;
   const Clock::time_point now = Clock::now();
   if (now < next_drawing_) return;
   next_drawing_ = now + 100ms;
 
   const double spent_s = std::chrono::duration<double>(now - started_).count();
-  const auto left_s = std::llround(spent_s * (1 - done) / done);
+  const double left_s = std::round(spent_s * (1 - done) / done);
   const std::string filled(static_cast<std::size_t>(done * bar_columns), '#');
-  draw(fmt::format("[{:-<{}}] {:3}%  {}:{:02} left", filled, bar_columns,
-                   static_cast<int>(100 * done), left_s / 60, left_s % 60));
+  draw(fmt::format("[{:-<{}}] {:3}%  {} left", filled, bar_columns, static_cast<int>(100 * done),
+                   minutes_text(left_s)));
   drawn_ = true;
 }
 

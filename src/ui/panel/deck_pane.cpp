@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "core/base/clock_text.hpp"
 #include "core/base/maths.hpp"
 #include "ui/controls/knobs.hpp"
 #include "ui/controls/widgets.hpp"
@@ -15,12 +16,6 @@ constexpr int scene_buttons = 8;
 
 bool has_timeline(const LivePanelModel& model) {
   return model.frame().tape.present && !model.frame().tape.from_input && !model.is_building();
-}
-
-std::string format_time(double time_s, int places) {
-  const double size_s = std::round(std::abs(time_s) * 100) / 100;
-  return fmt::format("{}{:.0f}:{:0{}.{}f}", time_s < 0 ? "-" : "", std::floor(size_s / 60),
-                     std::fmod(size_s, 60), places > 0 ? 3 + places : 2, places);
 }
 
 // A right click learns the same action.
@@ -67,7 +62,7 @@ void draw_transport(LivePanelModel& model) {
   }
   ImGui::Dummy({px(62), ImGui::GetFrameHeight()});
   write_at({ImGui::GetItemRectMin().x, ImGui::GetItemRectMin().y + ImGui::GetFrameHeight() / 2},
-           format_time(tape.time_s, 2), palette::text);
+           tape_time_text(tape.time_s), palette::text);
   ImGui::SameLine();
   const std::vector<std::string> speeds{"×0.125", "×0.25", "×0.5", "×1", "×2", "×4"};
   ImGui::SetNextItemWidth(px(84));
@@ -239,7 +234,7 @@ void DeckPane::draw_ruler(LivePanelModel& model, float left) {
        tick * step_s < tape.end_s - least_s / 2; ++tick) {
     const float x = std::round(x_of(tick * step_s));
     list.AddLine({x, box.low.y + px(3)}, {x, box.high.y}, palette::hovered, px(1));
-    write_at({x + px(4), box.middle().y}, format_time(tick * step_s, step_s < 1 ? 1 : 0),
+    write_at({x + px(4), box.middle().y}, tape_time_text(tick * step_s, step_s < 1 ? 1 : 0),
              palette::faint, 0, small_font());
   }
   const float head = x_of(tape.time_s);

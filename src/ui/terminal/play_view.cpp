@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "app/edit/bone_outline.hpp"
+#include "core/base/clock_text.hpp"
 #include "ui/terminal/show_line.hpp"
 #include "ui/terminal/tape_line.hpp"
 
@@ -242,7 +243,6 @@ void PlayView::draw_status(int row) {
   const OutputTarget& output_target = host_.playback().output_target();
   const PlaybackStatus status = host_.playback().status();
   const MidiHub& midi = host_.midi();
-  const auto seconds = static_cast<std::int64_t>(status.played_s);
 
   int column =
       terminal_.write(row, 0, output_target.device ? output_target.device->name : "virtual scope",
@@ -276,7 +276,7 @@ void PlayView::draw_status(int row) {
   if (selection_.scene > 0) add(fmt::format("scene {}", selection_.scene), Emphasis::chosen);
   if (!frame_.beat_position.running) add("stopped", Emphasis::chosen);
   if (shortcuts_.is_fine()) add("fine", Emphasis::chosen);
-  add(fmt::format("{}:{:02}", seconds / 60, seconds % 60), Emphasis::faint);
+  add(minutes_text(status.played_s), Emphasis::faint);
   add(fmt::format("{:.0f} bpm", frame_.beat_position.bpm),
       std::fmod(frame_.beat_position.beats, 1) < 0.25 ? Emphasis::plain : Emphasis::faint);
   add(fmt::format("{:g} kHz", output_target.rate_hz / 1000.0), Emphasis::faint);

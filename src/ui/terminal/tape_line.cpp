@@ -2,16 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "core/base/clock_text.hpp"
+
 namespace animac {
-namespace {
-
-std::string tape_clock(double time_s) {
-  const std::int64_t hundredths = std::llround(std::abs(time_s) * 100);
-  return fmt::format("{}{}:{:02}.{:02}", time_s < 0 ? "-" : "", hundredths / 6000,
-                     hundredths / 100 % 60, hundredths % 100);
-}
-
-}  // namespace
 
 void draw_tape_line(Terminal& terminal, int row, const Frame& frame) {
   const TapeStatus& tape = frame.tape;
@@ -27,7 +20,7 @@ void draw_tape_line(Terminal& terminal, int row, const Frame& frame) {
     add(!tape.rolling ? "paused " : tape.speed < 0 ? "reverse" : "playing", Emphasis::accent);
   }
   if (!tape.from_input)
-    add(tape_clock(tape.time_s) + " of " + tape_clock(tape.end_s), Emphasis::plain);
+    add(tape_time_text(tape.time_s) + " of " + tape_time_text(tape.end_s), Emphasis::plain);
   if (std::abs(tape.speed) != 1)
     add(fmt::format("x{:.2g}", std::abs(tape.speed)), Emphasis::chosen);
   if (tape.looping) add("loop", Emphasis::chosen);

@@ -4,6 +4,7 @@
 #include <map>
 #include <utility>
 
+#include "core/base/message_format.hpp"
 #include "core/base/text.hpp"
 #include "core/motion/clips/character.hpp"
 #include "core/motion/solve/skeleton.hpp"
@@ -138,7 +139,7 @@ class Retargeter {
       std::ranges::transform(joints_, names.begin(), &Capture::Joint::name);
       const auto meant = closest(name.text, names);
       throw Error(name.place, fmt::format("the clip has no joint named \"{}\"", name.text),
-                  meant ? fmt::format("did you mean \"{}\"?", *meant) : "look at its JOINT lines");
+                  meant ? did_you_mean(*meant) : "look at its JOINT lines");
     }
     const auto joint = static_cast<int>(found->second);
     const int parent = joints_[joint].parent;

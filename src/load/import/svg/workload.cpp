@@ -8,6 +8,7 @@
 #include "core/base/diagnostic.hpp"
 #include "core/base/text.hpp"
 #include "load/import/svg/crossings.hpp"
+#include "load/text/words.hpp"
 
 namespace animac::svg {
 namespace {
@@ -17,12 +18,6 @@ constexpr double max_crossings = 1e6;
 constexpr double max_selector_trials = 2e7;
 constexpr auto referring_properties = std::to_array<std::string_view>(
     {"filter", "mask", "clip-path", "marker", "marker-start", "marker-mid", "marker-end"});
-
-std::string_view take_until(std::string_view& text, std::string_view ends) {
-  const std::string_view taken = text.substr(0, text.find_first_of(ends));
-  text.remove_prefix(std::min(taken.size() + 1, text.size()));
-  return taken;
-}
 
 class Estimator {
  public:
@@ -130,8 +125,8 @@ void References::read_sheets(const Node& node) {
     read_sheets(child);
     if (node.name != "style") continue;
     for (std::string_view sheet = child.text; !sheet.empty();) {
-      const std::string_view selectors = take_until(sheet, "{");
-      read_rule(selectors, take_until(sheet, "}"));
+      const std::string_view selectors = take_until(sheet, '{');
+      read_rule(selectors, take_until(sheet, '}'));
     }
   }
 }
@@ -141,7 +136,7 @@ void References::read_rule(std::string_view selectors, std::string_view declarat
   for (const std::string_view property : referring_properties) {
     const Node* target = ids_.find(css_property(declarations, property));
     for (std::string_view rest = selectors; target != nullptr && !rest.empty();) {
-      std::string_view last = trimmed(take_until(rest, ","));
+      std::string_view last = trimmed(take_until(rest, ','));
       last.remove_prefix(last.find_last_of(" \t\n>+~/") + 1);
       if (const std::size_t mark = last.find_last_of(".#"); mark < last.size())
         last.remove_prefix(mark);
@@ -161,7 +156,7 @@ const Node* References::target(const Node& node, std::string_view property) cons
   };
   try_selector("#", node.attribute("id"));
   for (std::string_view classes = node.attribute("class"); !classes.empty();)
-    try_selector(".", take_until(classes, " "));
+    try_selector(".", take_until(classes, ' '));
   try_selector("", node.name);
   try_selector("", "*");
   return found;

@@ -9,6 +9,7 @@
 
 #include "core/base/diagnostic.hpp"
 #include "core/base/text.hpp"
+#include "load/text/words.hpp"
 
 namespace animac::svg {
 namespace {
@@ -199,8 +200,7 @@ bool is_one_of(std::string_view word, std::initializer_list<std::string_view> wo
 std::string_view css_property(std::string_view declarations, std::string_view key) {
   std::string_view value;
   while (!declarations.empty()) {
-    const std::string_view one = declarations.substr(0, declarations.find(';'));
-    declarations.remove_prefix(std::min(one.size() + 1, declarations.size()));
+    const std::string_view one = take_until(declarations, ';');
     const std::size_t colon = one.find(':');
     if (colon < one.size() && trimmed(one.substr(0, colon)) == key)
       value = trimmed(one.substr(colon + 1));
