@@ -22,6 +22,15 @@ std::filesystem::path real_folder_of(const std::filesystem::path& file) {
   return weakly_canonical(absolute(file, unknown).parent_path(), unknown);
 }
 
+std::filesystem::path in_real_folder(const std::filesystem::path& file) {
+  return real_folder_of(file) / file.filename();
+}
+
+bool lies_within(const std::filesystem::path& file, const std::filesystem::path& folder) {
+  const std::filesystem::path within = file.lexically_relative(folder);
+  return !within.empty() && *within.begin() != "..";
+}
+
 std::string read_decoded(const std::filesystem::path& file) {
   return decode_text(read_text_bytes(file), file.string());
 }

@@ -9,6 +9,11 @@ namespace animac {
 
 // Absolute, with links resolved.
 std::filesystem::path real_folder_of(const std::filesystem::path& file);
+// The file in that folder. A link to the file itself is not resolved.
+std::filesystem::path in_real_folder(const std::filesystem::path& file);
+
+// Both are absolute.
+bool lies_within(const std::filesystem::path& file, const std::filesystem::path& folder);
 
 // Throws Error.
 std::string read_decoded(const std::filesystem::path& file);

@@ -36,7 +36,6 @@ std::string relocate_rig_paths(const std::string& text, const std::filesystem::p
                                const std::filesystem::path& to) {
   if (from == to) return text;
   TomlText toml(text, "");
-  // Each change reparses the text, so the paths are identified by their order.
   const auto files = [&toml] {
     std::vector<const TomlNode*> found;
     const std::function<void(const TomlNode&)> search = [&](const TomlNode& table) {
@@ -109,8 +108,7 @@ std::optional<std::string> RigDocument::known_base() const {
 void RigDocument::check_file_unchanged() const { check_unchanged(file_, known_base()); }
 
 std::string RigDocument::relative_path(const std::filesystem::path& other) const {
-  const std::filesystem::path whole = real_folder_of(other) / other.filename();
-  return whole.lexically_proximate(real_folder_of(file_)).generic_string();
+  return in_real_folder(other).lexically_proximate(real_folder_of(file_)).generic_string();
 }
 
 void RigDocument::save_as(const std::filesystem::path& path) {

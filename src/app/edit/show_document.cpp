@@ -20,11 +20,11 @@ namespace fs = std::filesystem;
 
 constexpr const char* new_show_text = "format = 1\n";
 
-// How a show in that real folder names the file. A link to the file is not resolved.
+// How a show in that real folder names the file.
 std::string path_from(const fs::path& folder, const fs::path& file) {
-  const fs::path whole = real_folder_of(file) / file.filename();
+  const fs::path whole = in_real_folder(file);
+  if (!lies_within(whole, folder)) return whole.generic_string();
   const fs::path within = whole.lexically_relative(folder);
-  if (within.empty() || *within.begin() == "..") return whole.generic_string();
   return (is_bare_name(within) ? "./" : "") + within.generic_string();
 }
 

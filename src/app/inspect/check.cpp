@@ -34,6 +34,7 @@
 #include "load/program/network_assets.hpp"
 #include "load/resources/file_names.hpp"
 #include "load/resources/video_info.hpp"
+#include "media/file_kinds.hpp"
 #include "media/input_file.hpp"
 #include "media/midi_file.hpp"
 #include "tape/stream/piece_files.hpp"
@@ -183,22 +184,6 @@ CheckResult check_profile(TomlFile& file) {
   return result;
 }
 
-std::optional<FileKind> kind_by_extension(const std::string& name) {
-  const std::string ending = file_extension(name);
-  if (ending == ".wav" || ending == ".flac" || ending == ".aiff" || ending == ".aif")
-    return FileKind::tape;
-  if (ending == ".mid" || ending == ".midi" || ending == ".rmi") return FileKind::midi;
-  if (ending == ".adl") return FileKind::script;
-  if (ending == ".bvh" || ending == ".c3d") return FileKind::capture;
-  if (ending == ".svg" || ending == ".svgz" || is_mesh_file(name)) return FileKind::drawing;
-  if (ending == ".png" || ending == ".jpg" || ending == ".jpeg") return FileKind::picture;
-  if (ending == ".txt") return FileKind::words;
-  if (is_gpla_file(name)) return FileKind::film;
-  if (is_font_file(name)) return FileKind::font;
-  if (has_video_extension(name)) return FileKind::video;
-  return std::nullopt;
-}
-
 FileKind kind_by_keys(TomlFile& file) {
   const auto has_any = [root = file.root()](std::initializer_list<std::string_view> keys) {
     return std::ranges::any_of(keys, [&](std::string_view key) { return root.has(key); });
@@ -215,6 +200,21 @@ FileKind kind_by_keys(TomlFile& file) {
 }
 
 }  // namespace
+
+std::optional<FileKind> kind_by_extension(const std::string& name) {
+  const std::string ending = file_extension(name);
+  if (has_tape_extension(name)) return FileKind::tape;
+  if (has_midi_extension(name)) return FileKind::midi;
+  if (ending == ".adl") return FileKind::script;
+  if (ending == ".bvh" || ending == ".c3d") return FileKind::capture;
+  if (ending == ".svg" || ending == ".svgz" || is_mesh_file(name)) return FileKind::drawing;
+  if (ending == ".png" || ending == ".jpg" || ending == ".jpeg") return FileKind::picture;
+  if (ending == ".txt") return FileKind::words;
+  if (is_gpla_file(name)) return FileKind::film;
+  if (is_font_file(name)) return FileKind::font;
+  if (has_video_extension(name)) return FileKind::video;
+  return std::nullopt;
+}
 
 FileKind kind_of_file(const std::string& name) {
   if (const std::optional<FileKind> kind = kind_by_extension(name)) return *kind;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -29,6 +30,8 @@ enum class FileKind {
   font
 };
 
+// None for TOML, or an unknown extension. It opens no file.
+std::optional<FileKind> kind_by_extension(const std::string& name);
 // Decided by the extension, or else by the TOML keys. Throws Error if it is not TOML.
 FileKind kind_of_file(const std::string& name);
 

@@ -16,11 +16,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool lies_within(const fs::path& file, const fs::path& folder) {
-  const fs::path within = file.lexically_relative(folder);
-  return !within.empty() && *within.begin() != "..";
-}
-
 std::vector<fs::path> files_needed_by(const fs::path& file) {
   const std::string name = file.string();
   if (file_extension(name) == ".toml" && kind_of_file(name) == FileKind::rig)
@@ -37,14 +32,13 @@ std::vector<fs::path> files_needed_by(const fs::path& file) {
 }  // namespace
 
 fs::path gather_file(const fs::path& file, const fs::path& folder) {
-  const auto whole = [](const fs::path& path) { return real_folder_of(path) / path.filename(); };
   if (!disk().is_file(file))
     throw Error({file.string()}, "cannot read it", "check its name and folder");
   const fs::path shipped = real_folder_of(shipped_folder() / "any");
-  std::set<fs::path> files{whole(file)};
+  std::set<fs::path> files{in_real_folder(file)};
   fs::path top = real_folder_of(file);
   for (const fs::path& needed : files_needed_by(file)) {
-    const fs::path path = whole(needed);
+    const fs::path path = in_real_folder(needed);
     const bool is_shipped_part = path.extension() == ".toml" && lies_within(path, shipped);
     if (!disk().is_file(path) || is_shipped_part || path.root_path() != top.root_path()) continue;
     files.insert(path);
@@ -62,7 +56,7 @@ fs::path gather_file(const fs::path& file, const fs::path& folder) {
     if (std::error_code stuck; failure != std::errc::file_exists) remove(copy, stuck);
     throw write_failure(copy.string(), failure);
   }
-  return home / whole(file).lexically_relative(top);
+  return home / in_real_folder(file).lexically_relative(top);
 }
 
 }  // namespace animac

@@ -95,17 +95,14 @@ PreparedFile prepare_title(const std::string& words, const std::string& font,
 }
 
 FileUse use_by_name(const std::string& name) {
-  const auto ends_in = [ending =
-                            file_extension(name)](std::initializer_list<std::string_view> any) {
-    return std::ranges::count(any, ending) > 0;
-  };
-  if (ends_in({".wav", ".flac", ".aiff", ".aif", ".mp3", ".ogg", ".oga", ".opus", ".m4a", ".caf"}))
-    return FileUse::sound;
-  if (ends_in({".mid", ".midi", ".rmi"})) return FileUse::midi;
-  if (ends_in({".toml", ".svg", ".svgz", ".bvh", ".c3d", ".txt", ".png", ".jpg", ".jpeg"}) ||
-      is_mesh_file(name) || is_gpla_file(name) || has_video_extension(name))
-    return FileUse::figure;
-  return ends_in({".adl"}) || is_font_file(name) ? FileUse::other : FileUse::none;
+  constexpr auto songs =
+      std::to_array<std::string_view>({".mp3", ".ogg", ".oga", ".opus", ".m4a", ".caf"});
+  const std::string ending = file_extension(name);
+  const std::optional<FileKind> kind = kind_by_extension(name);
+  if (kind == FileKind::tape || std::ranges::count(songs, ending) > 0) return FileUse::sound;
+  if (kind == FileKind::midi) return FileUse::midi;
+  if (kind == FileKind::script || kind == FileKind::font) return FileUse::other;
+  return kind || ending == ".toml" ? FileUse::figure : FileUse::none;
 }
 
 }  // namespace animac

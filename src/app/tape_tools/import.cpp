@@ -4,6 +4,7 @@
 #include "app/tape_tools/import_formats.hpp"
 #include "core/base/message_format.hpp"
 #include "load/resources/file_names.hpp"
+#include "media/file_kinds.hpp"
 #include "media/lane_format.hpp"
 #include "media/output_guard.hpp"
 #include "tape/file/recording_file.hpp"
@@ -15,8 +16,8 @@ LaneFormat import_format_of(const std::string& name) {
   if (const auto form = lane_format_of(name)) return *form;
   const std::string ending = file_extension(name);
   if (ending == ".tsv" || ending == ".txt") return LaneFormat::csv;
-  if (ending == ".rmi") return LaneFormat::midi;
-  if (ending == ".flac" || ending == ".aiff" || ending == ".aif") return LaneFormat::wav;
+  if (has_midi_extension(name)) return LaneFormat::midi;
+  if (has_tape_extension(name)) return LaneFormat::wav;
   throw UsageError("cannot tell what is in " + in_quotes(name),
                    "name a .csv, .mid or .wav file, or give - for CSV");
 }

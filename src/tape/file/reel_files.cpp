@@ -6,6 +6,7 @@
 #include <map>
 
 #include "load/resources/file_names.hpp"
+#include "media/file_kinds.hpp"
 #include "media/output_guard.hpp"
 #include "media/wav_file.hpp"
 
@@ -53,8 +54,7 @@ std::vector<fs::path> track_files(std::span<const std::string> names) {
   const fs::path path = names.front();
   if (std::error_code unknown; is_directory(path, unknown)) {
     return numbered_files(path, [](const fs::path& file, const NumberedName& /*name*/) {
-      const std::string ending = file_extension(file);
-      return ending == ".wav" || ending == ".flac" || ending == ".aiff" || ending == ".aif";
+      return has_tape_extension(file);
     });
   }
   const NumberedName first(path);
