@@ -1,15 +1,12 @@
 #include "app/edit/keyframe_request.hpp"
 
+#include "app/edit/renumbered.hpp"
 #include "core/base/diagnostic.hpp"
 
 namespace animac {
 
 void KeyframeRequest::write(RigEditor& text) const {
-  std::vector<ParamValue> own;
-  for (const auto [id, value] : settings) {
-    for (const ParamId same_path : text.rig().params().match(program->rig.params().path(id)))
-      own.push_back({same_path, value});
-  }
+  const std::vector<ParamValue> own = renumbered(settings, program->rig, text.rig());
   if (own.empty() && text.keys().tracks().empty())
     throw Error("nothing has been moved, so no key was set", "move something first");
   text.set_key(command.amount, own);

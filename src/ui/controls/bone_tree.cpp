@@ -34,18 +34,12 @@ std::vector<int> indents_of(const Rig& rig) {
 
 // While building, a bone that is dropped on another becomes its child.
 void offer_reparenting(PanelModel& model, std::size_t bone) {
-  if (ImGui::BeginDragDropSource()) {
-    ImGui::SetDragDropPayload("bone", &bone, sizeof bone);
-    write("Hang " + model.rig().bones()[bone].name + " from…");
-    ImGui::EndDragDropSource();
-  }
-  if (!ImGui::BeginDragDropTarget()) return;
-  if (const ImGuiPayload* payload = ImGui::AcceptDragDropPayload("bone")) {
-    model.defer([&model, bone, moved = *static_cast<const std::size_t*>(payload->Data)] {
+  const std::string caption = "Hang " + model.rig().bones()[bone].name + " from…";
+  if (const auto dropped = drag_and_drop("bone", bone, caption)) {
+    model.defer([&model, bone, moved = *dropped] {
       model.edit([&](RigEditor& text) { text.set_parent(moved, static_cast<int>(bone)); });
     });
   }
-  ImGui::EndDragDropTarget();
 }
 
 void draw_tree_row(PanelModel& model, std::size_t bone, int depth, bool starts_limb,

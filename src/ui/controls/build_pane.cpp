@@ -78,9 +78,7 @@ void BuildPane::draw_name(PanelModel& model) {
 
 void BuildPane::draw_bone(PanelModel& model) {
   const auto label = [](const char* text) {
-    ImGui::AlignTextToFramePadding();
-    write(text, palette::faint);
-    ImGui::SameLine(px(72));
+    row_label(text);
     ImGui::SetNextItemWidth(-FLT_MIN);
   };
   label("name");

@@ -92,11 +92,9 @@ void ClipChooser::draw(PanelModel& model) {
   pane("entries", {width, px(170)}, [&] {
     for (std::size_t i = 0; i < entries_.size(); ++i) {
       ImGui::PushID(static_cast<int>(i));
-      if (ImGui::Selectable("##entry", false, ImGuiSelectableFlags_DontClosePopups)) clicked = i;
-      const ScreenBox box = record_place(model, "Clip " + entries_[i]);
-      write_within({box.low.x + px(4), box.middle().y}, box.size().x - px(8),
-                   printable(entries_[i]),
-                   entries_[i].ends_with('/') ? palette::blue : palette::text);
+      if (list_row(model, "Clip " + entries_[i], printable(entries_[i]), false,
+                   entries_[i].ends_with('/') ? palette::blue : palette::text))
+        clicked = i;
       ImGui::PopID();
     }
   });

@@ -192,9 +192,7 @@ void EffectsPane::draw_formula(PanelModel& model, const std::string& name) {
   ImGui::PushFont(small_font());
   for (std::size_t key = 0; key < formula_keys.size(); ++key) {
     ImGui::PushID(static_cast<int>(key));
-    ImGui::AlignTextToFramePadding();
-    write(formula_keys[key] == "brightness" ? "bright" : formula_keys[key], palette::faint);
-    ImGui::SameLine(px(52));
+    row_label(formula_keys[key] == "brightness" ? "bright" : formula_keys[key], 52);
     const std::string before = draft.texts[key];
     formula_field(draft.texts[key], formula_help[key].first, model.may_edit());
     if (draft.texts[key] != before) {

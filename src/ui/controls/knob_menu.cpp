@@ -152,7 +152,7 @@ void draw_mover_heading(PanelModel& model, Mover mover, const std::string& path,
               .width = ImGui::GetContentRegionAvail().x - tool_width - px(3),
               .name = "Edit " + path}))
     model.open_mover = path;
-  const ScreenBox box{ImGui::GetItemRectMin(), ImGui::GetItemRectMax()};
+  const ScreenBox box = item_box();
   write_within({box.low.x + px(8), box.middle().y}, box.size().x - px(16), group_title(path),
                is_open ? palette::violet : palette::text);
   ImGui::SameLine(0, px(3));

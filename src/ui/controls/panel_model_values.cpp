@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "app/edit/param_labels.hpp"
+#include "app/edit/renumbered.hpp"
 #include "core/engine/program_lanes.hpp"
 #include "ui/controls/panel_model.hpp"
 
@@ -83,12 +84,7 @@ std::vector<ParamValue> PanelModel::moved_among(std::span<const ParamId> ids) co
 
 void PanelModel::keep(std::span<const ParamValue> moved) {
   const auto write = [&](RigEditor& text) {
-    std::vector<ParamValue> own;
-    for (const auto [id, value] : moved) {
-      for (const ParamId same_path : text.rig().params().match(program().rig.params().path(id)))
-        own.push_back({same_path, value});
-    }
-    text.set(own);
+    text.set(renumbered(moved, program().rig, text.rig()));
   };
   if (!edit(write)) return;
   for (const auto [id, position] : moved) {

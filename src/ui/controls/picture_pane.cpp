@@ -91,7 +91,7 @@ void PicturePane::drag(PanelModel& model, glm::vec2 point) {
 
 ScreenBox PicturePane::draw(PanelModel& model, void* picture) {
   const ScreenBox box = draw_picture(picture);
-  const ScreenBox area{ImGui::GetItemRectMin(), ImGui::GetItemRectMax()};
+  const ScreenBox area = item_box();
   model.places["Picture"] = box;
   const ImGuiIO& io = ImGui::GetIO();
   const float scale = 2 / box.size().x;

@@ -45,8 +45,10 @@ void draw_icon(Icon icon, ImVec2 centre, ImU32 colour) {
 
 }  // namespace
 
+ScreenBox item_box() { return {ImGui::GetItemRectMin(), ImGui::GetItemRectMax()}; }
+
 ScreenBox record_place(PanelModel& model, std::string name) {
-  const ScreenBox box{ImGui::GetItemRectMin(), ImGui::GetItemRectMax()};
+  const ScreenBox box = item_box();
   model.places.try_emplace(std::move(name), box);
   return box;
 }
@@ -116,6 +118,23 @@ void align_right(float width) {
       std::max(ImGui::GetCursorPosX(), ImGui::GetWindowContentRegionMax().x - width));
 }
 
+void begin_notice(const char* name, Notice kind, ImVec2 most) {
+  ImGui::SetNextWindowSizeConstraints({most.x, 0}, most);
+  ImGui::PushStyleColor(ImGuiCol_WindowBg, kind == Notice::trouble    ? IM_COL32(54, 22, 22, 240)
+                                           : kind == Notice::question ? IM_COL32(48, 39, 20, 240)
+                                                                      : IM_COL32(29, 33, 36, 255));
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, px(6));
+  ImGui::Begin(name, nullptr,
+               ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_AlwaysAutoResize |
+                   ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoFocusOnAppearing);
+}
+
+void end_notice() {
+  ImGui::End();
+  ImGui::PopStyleVar();
+  ImGui::PopStyleColor();
+}
+
 bool button(PanelModel& model, const std::string& label, const ButtonStyle& style) {
   if (style.lit != 0) {
     ImGui::PushStyleColor(ImGuiCol_Text, style.lit);
@@ -129,6 +148,18 @@ bool button(PanelModel& model, const std::string& label, const ButtonStyle& styl
   record_place(model, style.name.empty() ? label.substr(label.find_first_not_of('#')) : style.name);
   offer_learning(model, style.learn_target);
   return pressed;
+}
+
+void menu_button(PanelModel& model, const char* name, const ButtonStyle& style,
+                 const std::function<void()>& draw) {
+  if (button(model, name, style)) ImGui::OpenPopup(name);
+  ImGui::SetNextWindowPos(ImGui::GetItemRectMax() + ImVec2(0, px(4)), ImGuiCond_Always, {1, 0});
+  if (ImGui::BeginPopup(name)) {
+    draw();
+    close_on_escape();
+    ImGui::EndPopup();
+  }
+  ImGui::SameLine(0, px(4));
 }
 
 void row_label(std::string_view label, float column) {
@@ -187,13 +218,19 @@ bool check_box(PanelModel& model, const std::string& label, bool& is_on) {
   return changed;
 }
 
-void undo_buttons(PanelModel& model) {
+void undo_buttons(PanelModel& model, const std::string& suffix, bool can_undo, bool can_redo,
+                  const std::function<void(bool again)>& undo) {
   align_right(px(112));
-  if (button(model, "Undo", {.enabled = model.document().can_undo(), .width = px(54)}))
-    model.defer([&model] { model.undo(false); });
+  if (button(model, "Undo", {.enabled = can_undo, .width = px(54), .name = "Undo" + suffix}))
+    undo(false);
   ImGui::SameLine(0, px(4));
-  if (button(model, "Redo", {.enabled = model.document().can_redo(), .width = px(54)}))
-    model.defer([&model] { model.undo(true); });
+  if (button(model, "Redo", {.enabled = can_redo, .width = px(54), .name = "Redo" + suffix}))
+    undo(true);
+}
+
+void undo_buttons(PanelModel& model) {
+  undo_buttons(model, "", model.document().can_undo(), model.document().can_redo(),
+               [&model](bool again) { model.defer([&model, again] { model.undo(again); }); });
 }
 
 void keep_button(PanelModel& model, const std::string& label, std::span<const ParamId> ids) {
@@ -211,12 +248,39 @@ bool icon_button(PanelModel& model, const std::string& name, Icon icon, const Bu
   const ImU32 unlit = icon == Icon::arm      ? palette::faint
                       : icon == Icon::record ? palette::with_alpha(palette::red, 190)
                                              : palette::text;
-  draw_icon(icon, (ImGui::GetItemRectMin() + ImGui::GetItemRectMax()) * 0.5F,
+  draw_icon(icon, item_box().middle(),
             style.lit != 0  ? style.lit
             : style.enabled ? unlit
                             : palette::hovered);
   tooltip(name);
   return pressed;
+}
+
+bool list_row(PanelModel& model, const std::string& name, std::string_view text, bool is_selected,
+              ImU32 colour) {
+  ImGui::PushID(name.c_str());
+  const bool is_pressed =
+      ImGui::Selectable("##row", is_selected, ImGuiSelectableFlags_DontClosePopups);
+  ImGui::PopID();
+  const ScreenBox box = record_place(model, name);
+  write_within({box.low.x + px(4), box.middle().y}, box.size().x - px(8), text, colour);
+  return is_pressed;
+}
+
+std::optional<std::size_t> drag_and_drop(const char* list, std::size_t row,
+                                         std::string_view caption) {
+  if (ImGui::BeginDragDropSource()) {
+    ImGui::SetDragDropPayload(list, &row, sizeof row);
+    write(caption);
+    ImGui::EndDragDropSource();
+  }
+  std::optional<std::size_t> dropped;
+  if (ImGui::BeginDragDropTarget()) {
+    if (const ImGuiPayload* payload = ImGui::AcceptDragDropPayload(list))
+      dropped = *static_cast<const std::size_t*>(payload->Data);
+    ImGui::EndDragDropTarget();
+  }
+  return dropped;
 }
 
 std::optional<std::size_t> picker(PanelModel& model, const std::string& name,

@@ -8,7 +8,8 @@
 
 namespace animac {
 
-// Records the last item's bounds under this name, and returns them.
+ScreenBox item_box();  // the last item's bounds
+// Records those under this name, and returns them.
 ScreenBox record_place(PanelModel& model, std::string name);
 
 // Lets a right click on the last item learn a control for the target, if there is one.
@@ -32,6 +33,12 @@ void tabbed_pane(PanelModel& model, const char* first, std::initializer_list<Tab
                  ImVec2 size, const std::function<void()>& draw);
 void align_right(float width);
 
+// A window over the picture, as tall as it needs up to `most.y`, until `end_notice`. Give its
+// position first.
+enum class Notice { progress, question, trouble };
+void begin_notice(const char* name, Notice kind, ImVec2 most);
+void end_notice();
+
 struct ButtonStyle {
   ImU32 lit = 0;  // its colour, if it is on
   bool enabled = true;
@@ -40,6 +47,9 @@ struct ButtonStyle {
   std::string name;          // of its place, if that is not its label
 };
 bool button(PanelModel& model, const std::string& label, const ButtonStyle& style = {});
+// One that opens a pop-up under itself. The line goes on after it.
+void menu_button(PanelModel& model, const char* name, const ButtonStyle& style,
+                 const std::function<void()>& draw);
 
 // Starts a line with a faint label, in a column that is this many logical pixels wide.
 void row_label(std::string_view label, float column = 72);
@@ -55,13 +65,22 @@ std::optional<std::size_t> word_buttons(PanelModel& model, const std::string& na
 // Returns true when it changes.
 bool check_box(PanelModel& model, const std::string& label, bool& is_on);
 
-// Undo and Redo, at the right of the line.
-void undo_buttons(PanelModel& model);
+// Undo and Redo, at the right of the line. Their places have `suffix` after those words.
+void undo_buttons(PanelModel& model, const std::string& suffix, bool can_undo, bool can_redo,
+                  const std::function<void(bool again)>& undo);
+void undo_buttons(PanelModel& model);  // for the rig
 // While performing, writes those of the values that have been moved into the rig.
 void keep_button(PanelModel& model, const std::string& label, std::span<const ParamId> ids);
 
 enum class Icon { rewind, previous, play, pause, next, record, arm, up, down, remove };
 bool icon_button(PanelModel& model, const std::string& name, Icon icon, const ButtonStyle& style);
+
+// A row of a list, which shows user text.
+bool list_row(PanelModel& model, const std::string& name, std::string_view text, bool is_selected,
+              ImU32 colour = palette::text);
+// Lets the last item be dragged as that row of a list. Returns any row that was just dropped on it.
+std::optional<std::size_t> drag_and_drop(const char* list, std::size_t row,
+                                         std::string_view caption);
 
 // A drop-down list. Returns the choice that was just made, if any.
 std::optional<std::size_t> picker(PanelModel& model, const std::string& name,

@@ -40,17 +40,6 @@ std::optional<double> typed_number(std::string_view text, const char* what, doub
               fmt::format("type a number from {} to {}", min, max));
 }
 
-bool list_row(PanelModel& model, const std::string& name, std::string_view text, bool is_selected,
-              ImU32 colour) {
-  ImGui::PushID(name.c_str());
-  const bool is_pressed =
-      ImGui::Selectable("##row", is_selected, ImGuiSelectableFlags_DontClosePopups);
-  ImGui::PopID();
-  const ScreenBox box = record_place(model, name);
-  write_within({box.low.x + px(4), box.middle().y}, box.size().x - px(8), text, colour);
-  return is_pressed;
-}
-
 bool begin_dialog(const char* name, bool is_fresh) {
   if (is_fresh) ImGui::OpenPopup(name);
   ImGui::SetNextWindowPos(ImGui::GetIO().DisplaySize * 0.5F, ImGuiCond_Always, {0.5F, 0.5F});

@@ -14,10 +14,6 @@ std::string elided_at_start(std::string_view text, float width);
 // A number, or minutes and seconds as "1:05". None if it is blank. Throws Error, naming `what`.
 std::optional<double> typed_number(std::string_view text, const char* what, double min, double max);
 
-// A row of a list, which shows user text.
-bool list_row(PanelModel& model, const std::string& name, std::string_view text, bool is_selected,
-              ImU32 colour = palette::text);
-
 // A pop-up in the middle of the window, which opens when `is_fresh`. End it with ImGui::EndPopup.
 bool begin_dialog(const char* name, bool is_fresh);
 

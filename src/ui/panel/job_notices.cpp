@@ -29,8 +29,7 @@ bool draw_progress(LivePanelModel& model, const std::string& name, const std::st
   bar(from, to, palette::green);
   ImGui::SameLine();
   const bool is_pressed = button(model, "##Cancel " + name, {.width = px(72)});
-  write_at((ImGui::GetItemRectMin() + ImGui::GetItemRectMax()) * 0.5F, "Cancel", palette::text,
-           0.5F);
+  write_at(item_box().middle(), "Cancel", palette::text, 0.5F);
   ImGui::PopID();
   return is_pressed;
 }
@@ -85,17 +84,10 @@ void draw_job_notices(LivePanelModel& model, const ScreenBox& area) {
   if (!is_opening && !session.exporting) return;
   const float width = std::min(area.size().x - px(16), px(620));
   ImGui::SetNextWindowPos({area.middle().x, area.high.y - px(26)}, ImGuiCond_Always, {0.5F, 1});
-  ImGui::SetNextWindowSizeConstraints({width, 0}, {width, px(260)});
-  ImGui::PushStyleColor(ImGuiCol_WindowBg, IM_COL32(29, 33, 36, 255));
-  ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, px(6));
-  ImGui::Begin("jobs", nullptr,
-               ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_AlwaysAutoResize |
-                   ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoFocusOnAppearing);
+  begin_notice("jobs", Notice::progress, {width, px(260)});
   if (is_opening) draw_opening(model);
   if (session.exporting) draw_export(model, *session.exporting);
-  ImGui::End();
-  ImGui::PopStyleVar();
-  ImGui::PopStyleColor();
+  end_notice();
 }
 
 }  // namespace animac

@@ -123,7 +123,7 @@ void draw_response(Control control, float curve) {
   constexpr int steps = 16;
   control.curve = curve;
   ImGui::Dummy({px(36), ImGui::GetFrameHeight()});
-  const ScreenBox box{ImGui::GetItemRectMin(), ImGui::GetItemRectMax()};
+  const ScreenBox box = item_box();
   const auto [low, high] = std::minmax(control.first, control.last);
   ImDrawList& list = *ImGui::GetWindowDrawList();
   list.AddRectFilled(box.low, box.high, palette::well, px(4));
@@ -242,15 +242,9 @@ void draw_map(LivePanelModel& model, std::span<const Mapping> mappings, ImGuiID 
 void draw_mapping_tools(LivePanelModel& model) {
   ImGui::AlignTextToFramePadding();
   write("Which knob plays what", palette::faint);
-  align_right(px(112));
-  for (const bool again : {false, true}) {
-    if (again) ImGui::SameLine(0, px(4));
-    if (button(model, again ? "Redo" : "Undo",
-               {.enabled = model.host().midi_learn().can_undo(again),
-                .width = px(54),
-                .name = again ? "Redo mapping" : "Undo mapping"}))
-      model.undo_mapping(again);
-  }
+  const MidiLearn& learn = model.host().midi_learn();
+  undo_buttons(model, " mapping", learn.can_undo(false), learn.can_undo(true),
+               [&](bool again) { model.undo_mapping(again); });
 }
 
 }  // namespace

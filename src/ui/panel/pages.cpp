@@ -60,7 +60,7 @@ void Pages::draw(SDL_Texture* picture, ScreenLook& look, std::optional<int>& pro
     picture_size_ = static_cast<int>(picture_.draw(model_, picture).size().x);
   }
   ImGui::EndChild();
-  const ScreenBox stage{ImGui::GetItemRectMin(), ImGui::GetItemRectMax()};
+  const ScreenBox stage = item_box();
   if (edits_set) {
     ImGui::SameLine();
     pane("piece", {right_width, height}, [this] { piece_.draw(model_, files, setup_); });

@@ -32,7 +32,7 @@ void set_piece_word(LivePanelModel& model, std::size_t piece, const char* key, c
 bool file_button(LivePanelModel& model, const char* label, const std::optional<std::string>& file,
                  float width) {
   const bool is_pressed = button(model, fmt::format("##Piece {}", label), {.width = width});
-  const ScreenBox box{ImGui::GetItemRectMin(), ImGui::GetItemRectMax()};
+  const ScreenBox box = item_box();
   const std::string name = file ? std::filesystem::path(*file).filename().string() : "Choose…";
   write_within({box.low.x + px(9), box.middle().y}, width - px(18), name,
                file ? palette::text : palette::faint);

@@ -84,14 +84,9 @@ void draw_list_tools(LivePanelModel& model) {
   record_place(model, "Remove piece");
   tooltip("Takes it out of the set. Its files stay.");
 
-  align_right(px(112));
-  if (button(model, "Undo", {.enabled = show.can_undo(), .width = px(54)}))
-    model.defer([&show] { show.undo(); });
-  record_place(model, "Undo set");
-  ImGui::SameLine(0, px(4));
-  if (button(model, "Redo", {.enabled = show.can_redo(), .width = px(54)}))
-    model.defer([&show] { show.redo(); });
-  record_place(model, "Redo set");
+  undo_buttons(model, " set", show.can_undo(), show.can_redo(), [&](bool again) {
+    model.defer([&show, again] { again ? show.redo() : show.undo(); });
+  });
 }
 
 void draw_set_autosave(LivePanelModel& model) {
@@ -112,21 +107,13 @@ void gather_set_files(LivePanelModel& model) {
 }
 
 void offer_reordering(LivePanelModel& model, std::size_t piece) {
-  ShowDocument& show = model.session.set.document();
-  if (ImGui::BeginDragDropSource()) {
-    ImGui::SetDragDropPayload("piece", &piece, sizeof piece);
-    write(show.pieces()[piece].name);
-    ImGui::EndDragDropSource();
+  LiveSet& set = model.session.set;
+  if (const auto dropped = drag_and_drop("piece", piece, set.document().pieces()[piece].name)) {
+    model.defer([&set, piece, from = *dropped] {
+      set.document().move(from, piece);
+      set.select(piece);
+    });
   }
-  if (!ImGui::BeginDragDropTarget()) return;
-  if (const ImGuiPayload* payload = ImGui::AcceptDragDropPayload("piece")) {
-    model.defer(
-        [&set = model.session.set, piece, from = *static_cast<const std::size_t*>(payload->Data)] {
-          set.document().move(from, piece);
-          set.select(piece);
-        });
-  }
-  ImGui::EndDragDropTarget();
 }
 
 }  // namespace

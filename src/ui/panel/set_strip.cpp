@@ -32,7 +32,7 @@ void draw_piece_button(LivePanelModel& model, std::size_t piece, float width) {
              {0, true, width, fmt::format("rig {}", piece + 1)}))
     go_to_piece(model, piece);
   tooltip(playing.names[piece]);
-  const ScreenBox box{ImGui::GetItemRectMin(), ImGui::GetItemRectMax()};
+  const ScreenBox box = item_box();
   ImDrawList& list = *ImGui::GetWindowDrawList();
   const auto fill = [&](float share, float top, unsigned alpha) {
     list.AddRectFilled({box.low.x, top}, {box.low.x + saturate(share) * width, box.high.y},

@@ -169,8 +169,7 @@ void SetupPane::draw_listen_button(LivePanelModel& model) {
 
 void SetupPane::draw(LivePanelModel& model) {
   if (open_count_ != model.app.open_count()) return model.defer([this, &model] { refresh(model); });
-  if (scan_.valid() && scan_.wait_for(std::chrono::seconds(0)) == std::future_status::ready)
-    finish_scan(model);
+  if (is_ready(scan_)) finish_scan(model);
   draw_device(model);
   ImGui::Spacing();
   draw_midi(model);

@@ -10,18 +10,6 @@
 namespace animac {
 namespace {
 
-void menu(LivePanelModel& model, const char* name, const ButtonStyle& style,
-          const std::function<void()>& draw) {
-  if (button(model, name, style)) ImGui::OpenPopup(name);
-  ImGui::SetNextWindowPos(ImGui::GetItemRectMax() + ImVec2(0, px(4)), ImGuiCond_Always, {1, 0});
-  if (ImGui::BeginPopup(name)) {
-    draw();
-    close_on_escape();
-    ImGui::EndPopup();
-  }
-  ImGui::SameLine(0, px(4));
-}
-
 void draw_look(LivePanelModel& model, ScreenLook& look) {
   const std::vector<std::string> names(phosphor_names.begin(), phosphor_names.end());
   ImGui::PushItemWidth(px(230));
@@ -132,10 +120,10 @@ void draw_top_bar(LivePanelModel& model, FileDialogs& files, ScreenLook& look,
   draw_rig_name(model, is_unsaved, ImGui::GetContentRegionAvail().x - menus_width - px(14));
 
   align_right(menus_width);
-  menu(model, "Help", {.width = px(56)}, draw_key_list);
-  menu(model, "Tube", {.width = px(56)}, [&] { draw_look(model, look); });
-  menu(model, "Projector", {projector ? palette::green : 0, true, px(84)},
-       [&] { draw_displays(model, projector); });
+  menu_button(model, "Help", {.width = px(56)}, draw_key_list);
+  menu_button(model, "Tube", {.width = px(56)}, [&] { draw_look(model, look); });
+  menu_button(model, "Projector", {projector ? palette::green : 0, true, px(84)},
+              [&] { draw_displays(model, projector); });
   const bool is_dark = model.frame().values[param_id("beam.blackout")] != 0;
   if (button(model, "Blackout", {is_dark ? palette::red : 0, true, px(84), "blackout"}))
     model.send(ControlCommand{CommandType::blackout});
@@ -151,14 +139,8 @@ void draw_banners(LivePanelModel& model, const ScreenBox& area) {
   const bool has_autosave = model.document().has_autosave();
   if (trouble.empty() && !has_autosave) return;
   ImGui::SetNextWindowPos(area.low + ImVec2(px(8), px(8) + time_bar_height()));
-  ImGui::SetNextWindowSizeConstraints({area.size().x - px(16), 0},
-                                      {area.size().x - px(16), px(220)});
-  ImGui::PushStyleColor(ImGuiCol_WindowBg,
-                        trouble.empty() ? IM_COL32(48, 39, 20, 240) : IM_COL32(54, 22, 22, 240));
-  ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, px(6));
-  ImGui::Begin("notice", nullptr,
-               ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_AlwaysAutoResize |
-                   ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoFocusOnAppearing);
+  begin_notice("notice", trouble.empty() ? Notice::question : Notice::trouble,
+               {area.size().x - px(16), px(220)});
   if (!trouble.empty()) {
     write_wrapped(std::string_view(trouble).substr(0, 1000), palette::text);
     record_place(model, "Trouble");
@@ -175,9 +157,7 @@ void draw_banners(LivePanelModel& model, const ScreenBox& area) {
     ImGui::SameLine();
     if (button(model, "Discard it")) model.document().discard_autosave();
   }
-  ImGui::End();
-  ImGui::PopStyleVar();
-  ImGui::PopStyleColor();
+  end_notice();
 }
 
 }  // namespace animac

@@ -12,8 +12,7 @@ void draw_tracker_lamp(const Trackers::Status& status) {
   field_label("Packets");
   ImGui::Dummy({px(10), ImGui::GetFrameHeight()});
   ImGui::GetWindowDrawList()->AddCircleFilled(
-      (ImGui::GetItemRectMin() + ImGui::GetItemRectMax()) * 0.5F, px(5),
-      status.is_tracking ? palette::green : palette::hovered);
+      item_box().middle(), px(5), status.is_tracking ? palette::green : palette::hovered);
   tooltip("Lit while a body is being tracked");
   ImGui::SameLine();
   write(fmt::format("{} good,", status.good));

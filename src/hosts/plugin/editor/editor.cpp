@@ -139,14 +139,7 @@ void Editor::draw_bar() {
     change([this, is_wired = !project.has_z] { core_->set_z(is_wired); });
   tooltip("Whether the Z output reaches the scope.\nWithout it, X and Y do all the shading.");
   ImGui::SameLine(0, px(4));
-  if (button(model, "Set-up", {.width = px(76)})) ImGui::OpenPopup("Set-up");
-  ImGui::SetNextWindowPos(ImGui::GetItemRectMax() + ImVec2(0, px(4)), ImGuiCond_Always, {1, 0});
-  if (ImGui::BeginPopup("Set-up")) {
-    draw_output_menu();
-    close_on_escape();
-    ImGui::EndPopup();
-  }
-  ImGui::SameLine(0, px(4));
+  menu_button(model, "Set-up", {.width = px(76)}, [this] { draw_output_menu(); });
   constexpr ParamId blackout = param_id("beam.blackout");
   const bool is_dark = model.frame().values[blackout] != 0;
   if (button(model, "Blackout", {is_dark ? palette::red : 0, true, px(84), "beam.blackout"}))
@@ -197,15 +190,9 @@ void Editor::draw_notice(const ScreenBox& area) {
       : has_warning   ? message->text
                       : model.view().trouble;
   if (text.empty()) return;
-  const float width = area.size().x - px(16);
   ImGui::SetNextWindowPos(area.low + ImVec2(px(8), px(8)));
-  ImGui::SetNextWindowSizeConstraints({width, 0}, {width, px(300)});
-  ImGui::PushStyleColor(ImGuiCol_WindowBg,
-                        rig_to_confirm_ ? IM_COL32(48, 39, 20, 240) : IM_COL32(54, 22, 22, 240));
-  ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, px(6));
-  ImGui::Begin("notice", nullptr,
-               ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_AlwaysAutoResize |
-                   ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoFocusOnAppearing);
+  begin_notice("notice", rig_to_confirm_ ? Notice::question : Notice::trouble,
+               {area.size().x - px(16), px(300)});
   if (!rig_to_confirm_ && model.view().lacks_artwork && button(model, "Find the artwork…")) {
     host_.choose_file("A missing file, or its rig", [this](const std::filesystem::path& file) {
       change([this, file] { core_->find_artwork(file); });
@@ -219,9 +206,7 @@ void Editor::draw_notice(const ScreenBox& area) {
     ImGui::SameLine();
     if (button(model, "Keep it") || replaces) rig_to_confirm_.reset();
   }
-  ImGui::End();
-  ImGui::PopStyleVar();
-  ImGui::PopStyleColor();
+  end_notice();
 }
 
 void Editor::draw(void* picture) {
@@ -240,7 +225,7 @@ void Editor::draw(void* picture) {
                         ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse))
     picture_size_ = static_cast<int>(panes_->picture.draw(model, picture).size().x);
   ImGui::EndChild();
-  const ScreenBox stage{ImGui::GetItemRectMin(), ImGui::GetItemRectMax()};
+  const ScreenBox stage = item_box();
   ImGui::SameLine();
   panes_->values.draw(model, {right_width, height}, [this] { draw_bone_slot(); });
   draw_status();
