@@ -1,9 +1,7 @@
 #pragma once
 
-#include <memory>
-
-#include "tape/stream/tape_overview.hpp"
 #include "ui/panel/live_panel_model.hpp"
+#include "ui/panel/tape_timeline.hpp"
 
 namespace animac {
 
@@ -15,18 +13,9 @@ class DeckPane {
 
  private:
   void draw_scenes(LivePanelModel& model);
-  void draw_timeline(LivePanelModel& model);
-  void draw_sound_row(float left);
-  void draw_notes_row(LivePanelModel& model, float left);
-  void draw_camera_row(LivePanelModel& model, float left);
-  void draw_bone_row(LivePanelModel& model, std::size_t bone, float left);
-  void draw_ruler(LivePanelModel& model, float left);
-  void update_overview(LivePanelModel& model);
 
   bool is_storing_ = false;
-  std::unique_ptr<TapeOverview> overview_;
-  unsigned open_count_ = 0;  // identifies the overview's tape, with the bones below
-  std::vector<std::string> bones_;
+  TapeTimeline timeline_;
 };
 
 }  // namespace animac
