@@ -24,7 +24,7 @@ FilmRenderer::FilmRenderer(const PicturePlan& plan, const ScreenSetup& scope, in
       pool_(
           film_thread_count(plan, scope, cores),
           film_job_count(film_thread_count(plan, scope, cores)),
-          [this](Job& job, std::size_t /*hand*/) { render_job(job); }, plan) {
+          [this](Job& job, std::size_t /*thread_index*/) { render_job(job); }, plan) {
   std::promise<AutoExposure> fresh;
   fresh.set_value({});
   auto_exposure_ = fresh.get_future();

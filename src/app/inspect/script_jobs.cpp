@@ -31,17 +31,17 @@ std::vector<PovSequence> pov_sequences(const LoadedScript& loaded_script) {
   if (count == 0)
     throw Error({*script.file}, "this script has no povscene",
                 "film a rig with \"animac render --script\"");
-  std::vector<PovSequence> reels;
+  std::vector<PovSequence> sequences;
   for (std::size_t scene = 0; scene < script.scenes.size(); ++scene) {
     if (script.scenes[scene].is_rig) continue;
     std::string stem =
         count > 1 ? scene_label(script, scene) + '_' : loaded_script.file_of(scene).stem().string();
-    if (std::ranges::count(reels, stem, &PovSequence::stem) > 0)
+    if (std::ranges::count(sequences, stem, &PovSequence::stem) > 0)
       script.scenes[scene].location.fail("another scene has this one's name",
                                          "rename one, since their frames go by it");
-    reels.push_back({loaded_script.pov_scene(scene), std::move(stem)});
+    sequences.push_back({loaded_script.pov_scene(scene), std::move(stem)});
   }
-  return reels;
+  return sequences;
 }
 
 }  // namespace
@@ -65,18 +65,18 @@ std::string script_csv(const adl::Script& script, double time_s) {
 void write_pov_frames(const LoadedScript& loaded_script, const std::filesystem::path& folder,
                       bool overwrite, double fps, std::optional<double> seconds,
                       const std::function<void(double)>& progress) {
-  const std::vector<PovSequence> reels = pov_sequences(loaded_script);
+  const std::vector<PovSequence> sequences = pov_sequences(loaded_script);
   const double wanted = std::ceil(fps * seconds.value_or(loaded_script.script().length_s()) - 1e-6);
   if (wanted < 1)
     throw UsageError("there would be no frames", "say how long it lasts with --seconds");
-  if (wanted * static_cast<double>(reels.size()) > max_pov_frames)
+  if (wanted * static_cast<double>(sequences.size()) > max_pov_frames)
     throw UsageError(fmt::format("there would be over {:.0f} frames", max_pov_frames),
                      "lower --seconds or --fps");
   const auto frames = static_cast<int>(wanted);
   const int digits = std::max(static_cast<int>(std::to_string(frames - 1).size()), 4);
   std::vector<FileSeries> series;
-  series.reserve(reels.size());
-  for (const PovSequence& reel : reels) series.push_back({reel.stem, digits, ".pov"});
+  series.reserve(sequences.size());
+  for (const PovSequence& sequence : sequences) series.push_back({sequence.stem, digits, ".pov"});
 
   std::error_code failure;
   create_directories(folder, failure);
@@ -85,8 +85,8 @@ void write_pov_frames(const LoadedScript& loaded_script, const std::filesystem::
                       unless_overwriting(Replace::render, overwrite));
   for (int frame = 0; frame < frames; ++frame) {
     progress(frame / wanted);
-    for (std::size_t reel = 0; reel < reels.size(); ++reel)
-      output.write(reel, frame, with_mark_comment(reels[reel].scene.frame_at(frame / fps)));
+    for (std::size_t i = 0; i < sequences.size(); ++i)
+      output.write(i, frame, with_mark_comment(sequences[i].scene.frame_at(frame / fps)));
   }
   output.commit();
 }

@@ -92,9 +92,9 @@ std::string line_from(ChildProcess& child, const VideoDecoder::WaitCallback& on_
 // ffmpeg's last line without its prefix: " (invalid data found when processing input)".
 std::string error_reason(ChildProcess& child, const VideoDecoder::WaitCallback& on_wait) {
   child.finish(on_wait);
-  const std::string args = child.output_tail(400);
+  const std::string log = child.output_tail(400);
   std::string_view line =
-      trimmed(std::string_view(args).substr(0, args.find_last_not_of("\r\n") + 1));
+      trimmed(std::string_view(log).substr(0, log.find_last_not_of("\r\n") + 1));
   line.remove_prefix(line.rfind('\n') + 1);
   if (const std::size_t colon = line.rfind(": "); colon != std::string_view::npos)
     line.remove_prefix(colon + 2);

@@ -70,10 +70,10 @@ Screen render_still(ViewSource& source, const ViewRequest& request, int size,
   source.feed(screen, std::max<std::int64_t>(first - lead_in, 0), open);
   screen.clear();
 
-  constexpr std::int64_t stint = 16384;
-  for (std::int64_t done = 0; done < count; done += stint) {
+  constexpr std::int64_t block = 16384;
+  for (std::int64_t done = 0; done < count; done += block) {
     if (progress) progress(static_cast<double>(done) / static_cast<double>(count));
-    source.feed(screen, open + done, open + std::min(done + stint, count));
+    source.feed(screen, open + done, open + std::min(done + block, count));
   }
   return screen;
 }

@@ -21,9 +21,6 @@ void move_timeline(ProcessorState::Lists& timeline, double time_s) {
     transport->second.front() = static_cast<double>(to_flicks(time_s));
 }
 
-}  // namespace
-namespace {
-
 // The arguments that would give an option its current value.
 std::vector<std::string> words_for(const Option& option) {
   const auto spell = [&]<class T>(const T* target) -> std::vector<std::string> {

@@ -31,8 +31,8 @@ void LivePicture::update(LivePanelModel& model, int size) {
     samples = tap_->take();
   }
   began_ = now;
-  const PixelSize wall = projector ? projector->pixels() : PixelSize{};
-  scope.update(samples, std::max(size, std::min(wall.width, wall.height)));
+  const PixelSize projected = projector ? projector->pixels() : PixelSize{};
+  scope.update(samples, std::max(size, std::min(projected.width, projected.height)));
   project();
 }
 

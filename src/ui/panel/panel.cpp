@@ -150,16 +150,17 @@ void Panel::quit() {
 
 // The audience sees no pointer.
 void Panel::move_projector() {
-  std::unique_ptr<Window>& wall = live_picture_.projector;
+  std::unique_ptr<Window>& projector_window = live_picture_.projector;
   if (std::exchange(projector_display_, display_) != display_) {
-    wall.reset();
+    projector_window.reset();
     const auto open = [&] {
-      wall = std::make_unique<Window>("animac projector", PixelSize{}, display_);
+      projector_window = std::make_unique<Window>("animac projector", PixelSize{}, display_);
     };
     if (display_ && !model_.attempt(open)) display_ = projector_display_ = std::nullopt;
     if (projector_moved_) projector_moved_(display_);
   }
-  SDL_ShowCursor(wall && SDL_GetMouseFocus() != window_.handle() ? SDL_DISABLE : SDL_ENABLE);
+  SDL_ShowCursor(projector_window && SDL_GetMouseFocus() != window_.handle() ? SDL_DISABLE
+                                                                             : SDL_ENABLE);
 }
 
 void Panel::draw(const std::function<void(SDL_Texture*)>& contents) {
