@@ -64,8 +64,11 @@ void print_summary(LiveHost& host, bool has_midi) {
   if (const OscInput* osc = host.osc()) {
     line += fmt::format(", OSC messages {} ({} ignored)", osc->received(), osc->ignored());
   }
-  for (const Trackers::Status& tracker : host.trackers().status())
+  const std::vector<Trackers::Status> trackers = host.trackers().status();
+  for (const Trackers::Status& tracker : trackers) {
     line += fmt::format(", VMC packets {} good, {} malformed", tracker.good, tracker.malformed);
+    if (trackers.size() > 1) line += fmt::format(" on {}", tracker.address);
+  }
   print_line(stdout, line);
 }
 

@@ -337,6 +337,16 @@ TEST_CASE("Trackers come from flags, a show or the saved set-up, and a show open
   CHECK(second.flags() == Texts{"0,figure=2"});
 }
 
+TEST_CASE("With two trackers, play's closing line says which port each count is for") {
+  const std::string out =
+      run_animac({"play", "--headless", "--rate=48000", "--seconds=0.05", "--vmc=0", "--vmc=0"})
+          .out;
+  std::smatch ports;
+  REQUIRE(std::regex_search(out, ports, std::regex("VMC on (\\S+)\\n.*VMC on (\\S+)\\n")));
+  CHECK_THAT(out, Catch::Contains("0 malformed on " + ports.str(1) +
+                                  ", VMC packets 0 good, 0 malformed on " + ports.str(2)));
+}
+
 TEST_CASE("play counts VMC packets, records the body, and dubs a live arm over that tape") {
   const TempDir folder;
   const auto perform = [&](std::vector<std::string> flags, const std::string& packet) {
