@@ -23,7 +23,7 @@ make_libraries() (
   mkdir -p "$work/sources" "$prefix/lib/pkgconfig" "$prefix/lib/cmake/tomlplusplus"
   cd "$work/sources" || exit
   # It is not installed, since it would replace any other version of libc++.
-  bare_apt "$(dpkg --print-architecture)" download libc++-22-dev libc++abi-22-dev
+  bare_apt "$(dpkg --print-architecture)" download libc++-22-dev libc++abi-22-dev libutfcpp-dev
   unpack "$work/libcxx" ./*.deb
   bare_apt "$(dpkg --print-architecture)" source assimp catch2 fmtlib imgui rtmidi simdjson tinyobjloader
 
@@ -36,7 +36,11 @@ make_libraries() (
   done
   echo 'add_library(tomlplusplus::tomlplusplus INTERFACE IMPORTED) # as headers alone' \
     >"$prefix/lib/cmake/tomlplusplus/tomlplusplusConfig.cmake"
-  install_from assimp-*/ -DASSIMP_BUILD_TESTS=OFF -DASSIMP_NO_EXPORT=ON -DASSIMP_WARNINGS_AS_ERRORS=OFF
+  # Debian's assimp is patched to use other packages. Draco and zip files can be done without.
+  sed -i '/^find_package(draco\|ZipArchiveIOSystem\|^  .{unzip_compile_SRCS}/d' assimp-*/code/CMakeLists.txt
+  install_from assimp-*/ -DASSIMP_BUILD_TESTS=OFF -DASSIMP_NO_EXPORT=ON -DASSIMP_WARNINGS_AS_ERRORS=OFF \
+    -DASSIMP_BUILD_ALL_IMPORTERS_BY_DEFAULT=OFF -DASSIMP_BUILD_{FBX,GLTF,PLY,STL}_IMPORTER=ON \
+    -DCMAKE_CXX_STANDARD_INCLUDE_DIRECTORIES="$work/libcxx/usr/include/utf8cpp"
   install_from catch2-*/ -DBUILD_TESTING=OFF -DCATCH_BUILD_STATIC_LIBRARY=ON
   install_from simdjson-*/
   install_from fmtlib-*/ -DFMT_TEST=OFF -DFMT_DOC=OFF
