@@ -37,7 +37,9 @@ void BoxIndex::finish(Yield yield) noexcept {
   sorter_.sort(yield);
 
   sorted_.clear();
-  std::ranges::fill(bits_, 0);
+  words_ = added_.size() / 64 + 1;
+  const std::size_t strip = sides * words_;
+  std::fill_n(bits_.begin(), strip * strips_, 0);
   for (const KeySorter::Entry& next : sorter_.entries()) {
     const std::size_t bit = sorted_.size();
     const auto& [low, high] = (sorted_.append() = added_[next.item]).box;
@@ -45,8 +47,7 @@ void BoxIndex::finish(Yield yield) noexcept {
       bits_[first + bit / 64] |= std::uint64_t{1} << bit % 64;
     paced.after(10);
   }
-  const std::size_t strip = sides * words_;
-  for (std::size_t first = strip; first < bits_.size(); first += strip) {
+  for (std::size_t first = strip; first < strip * strips_; first += strip) {
     for (std::size_t i = first; i < first + strip; ++i) bits_[i] |= bits_[i - strip];
     paced.after(words_);
   }
