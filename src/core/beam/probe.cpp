@@ -83,6 +83,7 @@ void bisect_lanes(Probes& probes, const Gaps& gaps, std::size_t count, int halvi
                   const Solid& solid, std::span<Occluder> occluders, const Lens& lens,
                   float* reached) {
   const std::size_t vectors = vectors_for(count);
+  if (vectors == 0) return;
   const auto aim = [&](std::size_t n, Floats known, float stride) HWY_ATTR {
     const std::size_t i = n * lane_count;
     const auto at = [&](const GapAxis& axis) HWY_ATTR {
