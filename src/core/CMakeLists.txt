@@ -26,7 +26,7 @@ set_source_files_properties(engine/fiber.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSI
 # Highway has these include themselves.
 set_source_files_properties(
   beam/mesh/posed_mesh.cpp beam/mesh/triangle_grid.cpp beam/patch_painter.cpp beam/probe.cpp
-  beam/ring_shadows.cpp
+  beam/occluders.cpp beam/ring_shadows.cpp
   beam/rings.cpp beam/shade/shader.cpp beam/speed/line_times.cpp beam/speed/retimer.cpp
   beam/tour/pair_tree.cpp beam/tour/point_boxes.cpp beam/tour/stops.cpp beam/trace.cpp
   scope/interleave.cpp scope/spot_grid.cpp

@@ -2,14 +2,12 @@
 
 #include <glm/geometric.hpp>
 
-#include "core/base/hot.hpp"
 #include "core/beam/facing.hpp"
 #include "core/beam/skin/surface.hpp"
 
 namespace animac {
 namespace {
 
-constexpr float leeway = 1e-4F;  // for rounding
 constexpr float endless = 1e9F;
 
 void surround_box(ShadowVolume& shadow, const Box& box, const Lens& lens) noexcept {
@@ -26,7 +24,8 @@ void surround_box(ShadowVolume& shadow, const Box& box, const Lens& lens) noexce
 void surround_cylinder(ShadowVolume& shadow, const Solid& solid, float radius,
                        const Lens& lens) noexcept {
   const auto touch = [&](std::size_t side, const glm::vec3& outward, float beyond_start) {
-    shadow.set(side, outward, -glm::dot(outward, solid.start) - beyond_start - leeway);
+    shadow.set(side, outward,
+               -glm::dot(outward, solid.start) - beyond_start - ShadowVolume::leeway);
   };
   const float sin = lens.convergence * radius / solid.eye_away;
   const float cos = std::sqrt(1 - sin * sin);
@@ -42,7 +41,7 @@ void surround_cylinder(ShadowVolume& shadow, const Solid& solid, float radius,
     if (way * climb > 0) touch(5, way * solid.d, way * along);
   };
   touch_end(2, 0, -1);
-  touch_end(3, std::max(solid.length, leeway), 1);
+  touch_end(3, std::max(solid.length, ShadowVolume::leeway), 1);
 }
 
 }  // namespace
@@ -69,28 +68,6 @@ ShadowVolume::ShadowVolume(const Solid& solid, Extent level) noexcept {
   const float start = glm::dot(solid.start, solid.d);
   set(0, -solid.d, start + level.from - leeway);
   set(1, solid.d, -start - level.to - leeway);
-}
-
-// A ring's innermost point is linear in its place on the axis, so each plane cuts the axis once.
-ANIMAC_HOT Extent ShadowVolume::part_within(const Solid& solid, std::size_t planes) const noexcept {
-  const glm::vec3 d = solid.d;
-  const glm::vec3 start = solid.start;
-  Column from, to;
-#pragma GCC unroll 1  // unrolled first, it would not be vectorised
-  for (std::size_t i = 0; i < from.size(); ++i) {
-    const float rise = x[i] * d.x + y[i] * d.y + z[i] * d.z;
-    const float across = std::sqrt(std::abs(x[i] * x[i] + y[i] * y[i] + z[i] * z[i] - rise * rise));
-    const float room =
-        solid.widest * (across + 1e-3F) - (x[i] * start.x + y[i] * start.y + z[i] * start.z + w[i]);
-    const float cut = room / std::copysign(std::abs(rise) + 1e-12F, rise);
-    const float open = std::copysign(endless, -rise);
-    from[i] = std::min(open, cut);
-    to[i] = std::max(open, cut);
-  }
-  Extent extent{-leeway, solid.length + leeway};
-  for (std::size_t i = 0; i < planes; ++i)
-    extent = {std::max(extent.from, from[i]), std::min(extent.to, to[i])};
-  return extent;
 }
 
 // A ray leaves a facet that faces the eye at some least angle. It stays clear unless the outline,

@@ -1,6 +1,7 @@
 #include "core/beam/visibility.hpp"
 
 #include "core/base/maths.hpp"
+#include "core/beam/occluders.hpp"
 #include "core/beam/skin/surface.hpp"
 #include "core/beam/sparse_rays.hpp"
 
@@ -26,7 +27,7 @@ Visibility::Visibility(const ViewScene& scene, std::size_t max_spans, TriangleGr
 void Visibility::build_shadow_volumes(Yield yield) noexcept {
   for (std::size_t i = 0; i < shadows_.size(); ++i) {
     const Solid& solid = scene_.solids()[i];
-    if (solid.exists) shadows_[i] = ShadowVolume(solid, scene_.lens());
+    if (solid.exists && solid.widest > 0) shadows_[i] = ShadowVolume(solid, scene_.lens());
     if (i % 128 == 127) yield();
   }
 }
@@ -46,19 +47,27 @@ bool Visibility::select_solid(const Solid& solid, Hide hide, SelfOcclusion self_
   }
   const bool hides_itself =
       (solid.concave || solid.folds_over) && self_occlusion != SelfOcclusion::ignored;
-  if (hide == Hide::back && hides_itself && solid.folds_over) add_self_occluder(self_occlusion);
+  if (hide == Hide::back && hides_itself && solid.folds_over) {
+    own_shadow_ = {};
+    occluders_.push_back({&solid, &own_shadow_, {0, solid.length}, solid.cones});
+  }
 
   float step = widest_step;
   if (hide == Hide::all) {
     const bool is_line = self_occlusion == SelfOcclusion::ignored;
     if (is_line) step *= probe_widening(scene_);
-    for (const std::uint32_t bone : is_line
-                                        ? solids_before_line(solid, is_outlined, scene_, nearer_)
-                                        : scene_.before(solid.box, nearer_)) {
-      const Solid& other = scene_.solids()[bone];
-      if (&other == &solid && !hides_itself) continue;
-      step = std::clamp(other.widest * other.scale, finest_step, step);
-      &other == &solid ? add_self_occluder(self_occlusion) : add_occluder(other, shadows_[bone]);
+    const std::span<const std::uint32_t> bones =
+        is_line ? solids_before_line(solid, is_outlined, scene_, nearer_)
+                : scene_.before(solid.box, nearer_);
+    if (!bones.empty()) {
+      const Candidates candidates{bones, scene_.solids(), shadows_,
+                                  hides_itself ? build_own_shadow(self_occlusion) : nullptr};
+      const Choice choice =
+          choose_occluders(solid, shadow_of(solid), candidates, occluders_.append(bones.size()));
+      occluders_.truncate(choice.count);
+      step = std::clamp(choice.thinnest, finest_step, step);
+      // Its own width counts even where it has no shadow.
+      if (hides_itself) step = std::clamp(solid.widest * solid.scale, finest_step, step);
     }
     if (triangles_ != nullptr) select_triangles();
   }
@@ -75,32 +84,23 @@ void Visibility::select_triangles() noexcept {
   probes_.filter = {static_cast<std::uint32_t>(surface->bone), !surface->is_sheet, true};
 }
 
-void Visibility::add_occluder(const Solid& other, const ShadowVolume& shadow) noexcept {
-  const Extent extent = solid_->shaped ? Extent{0, solid_->length} : shadow.falls_on(*solid_);
-  if (extent.empty()) return;
-  std::span<const Cone> cones = other.cones;
-  if (!other.shaped && !solid_->shaped && &other != solid_) {
-    const auto [from, to] = shadow_of(*solid_).in_line(other);
-    while (!cones.empty() && cones.front().to < from) cones = cones.subspan(1);
-    while (!cones.empty() && cones.back().from > to) cones = cones.first(cones.size() - 1);
-    if (cones.empty()) return;
-  }
-  Occluder& occluder = occluders_.append();
-  occluder.solid = &other;
-  occluder.shadow = &shadow;
-  occluder.extent = extent;
-  occluder.cones = cones;
+// A shaped solid may be one that a bone only carries, and anything may be in line with it.
+ShadowVolume Visibility::shadow_of(const Solid& solid) const noexcept {
+  if (solid.shaped) return {};
+  if (solid.widest > 0) return shadows_[static_cast<std::size_t>(&solid - scene_.solids().data())];
+  return {solid, scene_.lens()};
 }
 
-void Visibility::add_self_occluder(SelfOcclusion self_occlusion) noexcept {
+// Where the selected bone may hide itself, or null if nowhere.
+const ShadowVolume* Visibility::build_own_shadow(SelfOcclusion self_occlusion) noexcept {
   if (self_occlusion == SelfOcclusion::faced && !solid_->shaped) {
     const Extent extent = own_shadow(*solid_, scene_.lens());
-    if (extent.empty()) return;
+    if (extent.empty()) return nullptr;
     own_shadow_ = ShadowVolume(*solid_, extent);
   } else {
     own_shadow_ = {};
   }
-  add_occluder(*solid_, own_shadow_);
+  return &own_shadow_;
 }
 
 }  // namespace animac

@@ -43,13 +43,9 @@ class Visibility {
     float step;  // from the first to the second, as a fraction of the arc
   };
 
-  const ShadowVolume& shadow_of(const Solid& solid) const noexcept {
-    return shadows_[static_cast<std::size_t>(&solid - scene_.solids().data())];
-  }
-
-  void add_occluder(const Solid& other, const ShadowVolume& shadow) noexcept;
+  ShadowVolume shadow_of(const Solid& solid) const noexcept;
+  const ShadowVolume* build_own_shadow(SelfOcclusion self_occlusion) noexcept;
   void select_triangles() noexcept;
-  void add_self_occluder(SelfOcclusion self_occlusion) noexcept;
   float steps_on(const Arc& arc) const noexcept;
   std::size_t survey(std::span<const Arc> arcs, std::size_t first) noexcept;
   bool only_cones_hide() const noexcept;
@@ -61,7 +57,7 @@ class Visibility {
 
   const ViewScene& scene_;
   TriangleGrid* triangles_;
-  std::vector<ShadowVolume> shadows_;  // one for each solid
+  std::vector<ShadowVolume> shadows_;  // one for each solid, but unset if it has no skin
   ShadowVolume own_shadow_;
 
   const Solid* solid_ = nullptr;

@@ -7,6 +7,7 @@
 #include "core/base/maths.hpp"
 #include "core/beam/beam_fixture.hpp"
 #include "core/beam/instruction_sets.hpp"
+#include "core/beam/occluders.hpp"
 #include "core/beam/planner.hpp"
 #include "core/beam/ring_shadows.hpp"
 #include "core/beam/scalar_reference.hpp"
@@ -55,6 +56,43 @@ float farthest_apart(const std::vector<float>& a, const std::vector<float>& b, s
     if (!(apart <= most)) most = std::isnan(apart) ? 1e9F : apart;
   }
   return most;
+}
+
+// The part of a straight bone where a ring as wide as its widest reaches inside each plane.
+Extent part_within(const ShadowVolume& shadow, const Solid& solid,
+                   std::size_t planes = ShadowVolume::sides) {
+  Extent part{-ShadowVolume::leeway, solid.length + ShadowVolume::leeway};
+  for (std::size_t i = 0; i < planes; ++i) {
+    const glm::vec3 outward(shadow.x[i], shadow.y[i], shadow.z[i]);
+    const float rise = glm::dot(outward, solid.d);
+    const float reach = solid.widest * (glm::length(glm::cross(outward, solid.d)) + 1e-3F);
+    const float room = reach - glm::dot(outward, solid.start) - shadow.w[i];
+    if (rise > 0) part.to = std::min(part.to, room / rise);
+    if (rise < 0) part.from = std::max(part.from, room / rise);
+    if (rise == 0 && room < 0) return {1, 0};
+  }
+  return part;
+}
+
+std::vector<Occluder> choose_scalar(const Solid& solid, const ShadowVolume& shadow,
+                                    const Candidates& candidates) {
+  std::vector<Occluder> chosen;
+  for (const std::uint32_t bone : candidates.bones) {
+    const Solid& other = candidates.solids[bone];
+    const ShadowVolume* cast = &other == &solid ? candidates.own_shadow : &candidates.shadows[bone];
+    if (cast == nullptr) continue;
+    std::span<const Cone> cones = other.cones;
+    if (!other.shaped && &other != &solid) {
+      const Extent in_line = part_within(shadow, other, ShadowVolume::sides_through_eye);
+      while (!cones.empty() && cones.front().to < in_line.from) cones = cones.subspan(1);
+      while (!cones.empty() && cones.back().from > in_line.to)
+        cones = cones.first(cones.size() - 1);
+      if (in_line.empty() || cones.empty()) continue;
+    }
+    const Extent extent = solid.shaped ? Extent{0, solid.length} : part_within(*cast, solid);
+    if (!extent.empty()) chosen.push_back({&other, cast, extent, cones});
+  }
+  return chosen;
 }
 
 }  // namespace
@@ -121,6 +159,50 @@ TEST_CASE("The vector probe agrees with its scalar twin", "[beam]") {
   });
 }
 
+TEST_CASE("The vector choice of occluders agrees with its scalar twin", "[beam]") {
+  const auto is_same = [](const Occluder& a, const Occluder& b) {
+    return a.solid == b.solid && a.shadow == b.shadow && a.cones.data() == b.cones.data() &&
+           a.cones.size() == b.cones.size() && std::abs(a.extent.from - b.extent.from) < 1e-3F &&
+           std::abs(a.extent.to - b.extent.to) < 1e-3F;
+  };
+  const ShadowVolume everywhere;
+  on_every_instruction_set([&] {
+    int offered = 0, kept = 0, trimmed = 0, differing = 0;
+    for (unsigned seed = 0; seed < 6; ++seed) {
+      Stage stage(with(tumbled(seed), {{"bone.head.length", 0.3 * (seed % 3)}}));
+      const std::vector<ShadowVolume> shadows(stage.shadows.begin(), stage.shadows.end());
+      const std::span<Solid> solids = stage.scene.solids();
+      solids[seed + 2].shaped = true;
+      std::mt19937 random(seed);
+      for (std::size_t i = 0; i < solids.size(); ++i) {
+        std::vector<std::uint32_t> bones(12 * i + seed);  // from none to over two batches
+        for (std::uint32_t& bone : bones)
+          bone = static_cast<std::uint32_t>(random() % solids.size());
+        const Candidates candidates{bones, solids, shadows, i % 2 == 0 ? &everywhere : nullptr};
+        std::vector<Occluder> wide(bones.size());
+        const Choice choice = choose_occluders(solids[i], shadows[i], candidates, wide);
+        wide.resize(choice.count);
+        float thinnest = 1;
+        for (const std::uint32_t bone : bones) {
+          if (bone != i || candidates.own_shadow != nullptr)
+            thinnest = std::min(thinnest, solids[bone].widest * solids[bone].scale);
+        }
+        CHECK(std::min(choice.thinnest, 1.0F) == thinnest);
+        differing +=
+            std::ranges::equal(wide, choose_scalar(solids[i], shadows[i], candidates), is_same) ? 0
+                                                                                                : 1;
+        offered += static_cast<int>(bones.size());
+        kept += static_cast<int>(wide.size());
+        for (const Occluder& each : wide)
+          trimmed += each.cones.size() < each.solid->cones.size() ? 1 : 0;
+      }
+    }
+    CHECK(kept < offered / 2);
+    CHECK(trimmed > 100);
+    CHECK(differing <= 1);  // a bone that grazes a plane may round either way
+  });
+}
+
 TEST_CASE("Rings tile the outline, and face as their facets do", "[beam]") {
   on_every_instruction_set([&] {
     float worst = 0;
@@ -169,7 +251,7 @@ TEST_CASE("The probes of rings agree with single rays", "[beam]") {
       RingSight sight{};
       for (const Solid& solid : stage.scene.solids()) {
         for (Occluder& occluder : stage.occluders)
-          occluder.extent = occluder.shadow->falls_on(solid);
+          occluder.extent = part_within(*occluder.shadow, solid);
         rings.cut(solid, lens, stage.style(true), 0.04F);
         for (std::size_t first = 0; first < rings.size(); first += sight.rings) {
           probe_rings(probes, rings, first, 100, solid, stage.occluders, lens, sight);
@@ -212,7 +294,7 @@ TEST_CASE("Shadows on rings begin and end where single rays say", "[beam]") {
       PacedYield yield;
       for (const Solid& solid : stage.scene.solids()) {
         for (Occluder& occluder : stage.occluders)
-          occluder.extent = occluder.shadow->falls_on(solid);
+          occluder.extent = part_within(*occluder.shadow, solid);
         rings.cut(solid, lens, stage.style(true), seed == 0 ? 0.005F : 0.03F);
         spans.clear();
         subtract_shadows(rings, {solid, stage.occluders, ray_ends(lens), density}, spans, yield);
