@@ -8,14 +8,14 @@ libcxx=$work/libcxx/usr/lib/llvm-22
 prefix=$work/prefix
 options=(-G Ninja --log-level=WARNING -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_COMPILER=clang++-22
   -DCMAKE_CXX_FLAGS="-nostdinc++ -isystem $libcxx/include/c++/v1"
-  -DCMAKE_EXE_LINKER_FLAGS="-stdlib=libc++ -static-libstdc++ -L$libcxx/lib"
+  -DCMAKE_{EXE,MODULE}_LINKER_FLAGS="-stdlib=libc++ -static-libstdc++ -L$libcxx/lib"
   -DCMAKE_PREFIX_PATH="$prefix")
 
 install_from() {
   local source=$1
   shift
   cmake -S "$source" -B "$source/out" "${options[@]}" -Wno-dev -DCMAKE_C_COMPILER=clang-22 -DBUILD_SHARED_LIBS=OFF \
-    -DCMAKE_INSTALL_PREFIX="$prefix" -DCMAKE_INSTALL_LIBDIR=lib "$@"
+    -DCMAKE_INSTALL_PREFIX="$prefix" -DCMAKE_INSTALL_LIBDIR=lib -DCMAKE_POSITION_INDEPENDENT_CODE=ON "$@"
   cmake --build "$source/out" --target install
 }
 
