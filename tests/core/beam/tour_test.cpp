@@ -161,6 +161,50 @@ TEST_CASE("A tree grown on points and offers is as cheap as Prim's", "[beam]") {
   });
 }
 
+TEST_CASE("Steps over skin are still the cheapest when no more long ones can be checked",
+          "[beam]") {
+  std::vector<Bone> tables(1);
+  tables[0].name = "post";
+  const Rig rig =
+      with(Rig(tables), {{"bone.*.length", 0.2}, {"bone.*.r", 0.04}, {"bone.*.y", -0.1}});
+  ViewScene scene(rig);
+  scene.set(rig.rest());
+  scene.index();
+  const PartOrder order(rig, scene, 1);
+
+  // Two heaps have 400 long steps between them, over the background. The last loop's box is beside
+  // the first heap, but its stops are far from it in depth, and the loop before lies half way.
+  constexpr float deep = 0.3F / tour::depth_weight;
+  std::vector<std::vector<glm::vec3>> places(20, {glm::vec3(0)});
+  places.resize(40, {glm::vec3(0.12F, 0, 0)});
+  places.push_back({glm::vec3(0.015F, 0, deep / 2)});
+  places.push_back({glm::vec3(0.03F, 0, deep), glm::vec3(0.03F, 0, -deep)});
+
+  const std::vector<Solid> solids(places.size(),
+                                  {.u = {1, 0, 0}, .d = {0, 1, 0}, .v = {0, 0, 1}, .length = 1});
+  PacedYield timer;
+  tour::Stops stops(100, timer);
+  std::vector<tour::Loop> loops(places.size());
+  for (tour::Index i = 0; i < loops.size(); ++i) {
+    std::vector<Stroke> strokes(places[i].size());
+    std::ranges::transform(places[i], strokes.begin(), [](const glm::vec3& at) {
+      return Stroke{{at.y}, {std::hypot(at.x, at.z)}, {std::atan2(at.z, at.x)}};
+    });
+    const tour::StopRun run = stops.add(strokes, solids[i], scene.lens(), i);
+    loops[i] = {&solids[i], StrokeKind::wire, run.first, run.end, run, 0, 0};
+  }
+
+  tour::FigureLinker linker(scene, order, stops, timer, loops.size());
+  const std::span<const tour::Step> steps = linker.link(loops);
+  CHECK(steps.size() + 1 == loops.size());
+  float deepest = 0;  // of the short steps
+  for (const tour::Step& step : steps) {
+    const glm::vec3 way = glm::abs(stops.place(step.entry) - stops.place(step.exit));
+    if (way.x < 0.05F) deepest = std::max(deepest, way.z);
+  }
+  CHECK(deepest == Approx(0.15).epsilon(0.01));
+}
+
 TEST_CASE("A tour draws every stroke once, however many loops there are", "[beam]") {
   const auto bones = GENERATE(std::size_t{1}, std::size_t{40}, std::size_t{170});
   const auto loops_on_bone = GENERATE(1, 12);

@@ -212,7 +212,7 @@ float FigureLinker::refine(Link& link, const Loop& a, const Loop& b, float bound
   }
   if (link.stage == shortest) {
     link.stage = settled;
-    if (!leaves_figure(link.step)) return bound;
+    if (!leaves_figure(link.step)) return link.step.cost;
     if (a.stroke_kind != StrokeKind::wire && b.stroke_kind != StrokeKind::wire &&
         screen_length(link.step) < longest_over_skin_)
       link.stage = background;
