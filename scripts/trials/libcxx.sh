@@ -64,6 +64,7 @@ try() {
     echo "the program uses libstdc++" >&2
     exit 1
   fi
-  ctest --test-dir "$work/build" --output-on-failure --no-tests=error \
+  # That one starts afresh with the usual compiler, and would fetch the library that is hidden here.
+  ctest --test-dir "$work/build" --output-on-failure --no-tests=error -E LibraryAlone \
     --parallel "$CMAKE_BUILD_PARALLEL_LEVEL" -L "^($(IFS='|' && echo "${folders[*]}"))\$"
 }
