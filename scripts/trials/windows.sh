@@ -204,7 +204,8 @@ try_plugins() {
   linux import œuvres/熊.glb -o œuvres/熊.toml
   project_of œuvres/熊.toml "Z:$PWD/œuvres" >project.toml
   plays_as_linux pictures œuvres/熊.toml "$clap" project.toml
-  eventually is_green plugin >&2 | host "$clap" --window >/dev/null
+  # The window closes when the pipe does, and the braces keep that open.
+  { eventually is_green plugin >&2; } | host "$clap" --window >/dev/null
 }
 
 try_card() {
