@@ -6,8 +6,14 @@ if(NOT CMAKE_SYSTEM_NAME STREQUAL Linux OR NOT jack_FOUND)
   return()
 endif()
 
-# It stands for the outside world, so it is built without the sanitizers.
+# For what stands for the outside world, or is loaded by a server.
+function(animac_without_sanitizers target)
+  target_compile_options(${target} PRIVATE -fno-sanitize=all)
+  target_link_options(${target} PRIVATE -fno-sanitize=all)
+endfunction()
+
 add_executable(jack_probe jack_probe.cpp)
+animac_without_sanitizers(jack_probe)
 target_link_libraries(jack_probe PRIVATE PkgConfig::jack)
 
 animac_tests(
@@ -20,7 +26,8 @@ target_compile_definitions(test_app_live_jack PRIVATE JACK_PROBE="$<TARGET_FILE:
 add_dependencies(test_app_live_jack animac jack_probe)
 
 if(TARGET PkgConfig::alsa)
-  add_library(alsa_card MODULE alsa_card.cpp) # likewise with no sanitizer: the servers load it
+  add_library(alsa_card MODULE alsa_card.cpp)
+  animac_without_sanitizers(alsa_card)
   target_compile_options(alsa_card PRIVATE -fvisibility=default)
   target_link_libraries(alsa_card PRIVATE PkgConfig::alsa)
   target_compile_definitions(alsa_card PRIVATE PIC) # or ALSA's macros make a static plug-in
