@@ -20,7 +20,7 @@ constexpr double least_first_expected = 1;
 constexpr double most_first_expected = 3;
 constexpr double most_guessed_load = 0.25;  // of the callbacks' time, for a voice
 // Of a frame's drawing: what notes may add within the same lead. `DetailLevels` keeps it low.
-constexpr double note_share = 0.5;
+constexpr double note_share = 0.75;
 // A step that has run over is taken to need this share of its time so far again.
 constexpr double overrun_share = 0.4;
 
