@@ -67,7 +67,7 @@ class Stall:
         if not self.tick_us:
             lines.append("no stacks, which need root or kernel.perf_event_paranoid=1")
         if self.waited:
-            lines += [f"{kind} at {stack}" for kind in ("switch", "fault") for stack in self.stacks[kind][:3]]
+            lines += [f"{kind} at {stack}" for kind in ("switch", "fault") for stack in self.stacks[kind][:12]]
         elif self.tick_us:
             lines.append("ticks at " + ", ".join(map(str, self.stacks["tick"][:12])))
         return "\n    ".join(dict.fromkeys(lines))
