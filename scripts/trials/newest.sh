@@ -17,7 +17,8 @@ try() {
   cmake -S "$root" -B "$work/build" -G Ninja --log-level=WARNING -DCMAKE_BUILD_TYPE=None \
     -DCMAKE_PREFIX_PATH="$prefix" -DANIMAC_WERROR=ON "$@"
   cd "$work/build" || exit
-  ninja -t targets all | sed -n 's/\.gch: .*/.gch/p' | xargs -r ninja
+  # Precompiled headers and generated sources.
+  ninja -t targets all | sed -n 's/\.gch: .*/.gch/p; s/\.cpp: CUSTOM_COMMAND$/.cpp/p' | xargs -r ninja
   ninja -t commands | sed -n '/\.gch /d; s/ -MD .* -c / -fsyntax-only /p' |
     xargs -d '\n' -n 1 -P "$CMAKE_BUILD_PARALLEL_LEVEL" sh -c
 }
