@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 import argparse
-import resource
 import sys
 import tempfile
-from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -65,20 +63,13 @@ def judge_model(path: Path, views: int, seconds: float) -> list[str]:
     return faults
 
 
-def cpu_seconds(job: Callable[[], object]) -> float:
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    job()
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-
-
 def time_character(folder: Path, seconds: float) -> list[str]:
     text, rig = mesh_models.character(str(folder / "character.obj"))
     (folder / "character.obj").write_bytes(text)
     show_steadiness("character", rig, seconds)
     faults = []
     for setup, rate, channels, _ in SETUPS:
-        short, long = (cpu_seconds(lambda: program.render(rig, rate, channels, span)) for span in (0.1, 12.6))
+        short, long = (program.cpu_seconds(lambda: program.render(rig, rate, channels, span)) for span in (0.1, 12.6))
         percent = 100 * (long - short) / 12.5
         show(f"character, {setup}", {"% of a core": percent})
         if percent > MOST_CORE_PERCENT:
@@ -92,7 +83,7 @@ def time_loading(folder: Path) -> list[str]:
         path = folder / f"million.{kind}"
         path.write_bytes(write(*mesh))
         rig = {"bone": [dict(name="model", length=1, art=str(path))]}
-        seconds = cpu_seconds(lambda: program.render(rig, 48000, "x,y", 0.1))
+        seconds = program.cpu_seconds(lambda: program.render(rig, 48000, "x,y", 0.1))
         show(f"a million triangles, {kind}", {"seconds": seconds})
         if seconds > MOST_LOAD_S:
             faults.append(f"loading {kind} takes {seconds:.1f} s, and the limit is {MOST_LOAD_S}")

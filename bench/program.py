@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import json
 import os
+import resource
 import subprocess
 import tempfile
 import tomllib
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +17,14 @@ from figure import Array, Table
 
 ROOT = Path(__file__).resolve().parent.parent
 ANIMAC = str(Path(os.environ.get("ANIMAC_BUILD_DIR", ROOT / "build")) / "animac")
+
+
+def cpu_seconds(job: Callable[[], object]) -> float:
+    """Of the programs that the job runs."""
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    job()
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
 def boxer() -> Table:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import os
 import random
 import subprocess
 import sys
@@ -55,14 +54,10 @@ SHAPES: dict[str, tuple[Callable[[int], Table], float]] = {
 }
 
 
-def cpu_seconds(path: Path, channels: str, frames: int) -> float:
+def render_cost(path: Path, channels: str, frames: int) -> float:
     flags = ["-o", "-", f"--rate={RATE}", f"--channels={channels}", f"--seconds={frames / REFRESH}", "--cores=1"]
-    child = subprocess.Popen([program.ANIMAC, "render", path, *flags], stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(child.pid, 0)
-    child.returncode = os.waitstatus_to_exitcode(status)
-    if child.returncode != 0:
-        raise subprocess.CalledProcessError(child.returncode, child.args)
-    return float(usage.ru_utime + usage.ru_stime)
+    command = [program.ANIMAC, "render", str(path), *flags]
+    return program.cpu_seconds(lambda: subprocess.run(command, stdout=subprocess.DEVNULL, check=True))
 
 
 def frame_costs(shape: str, channels: str, rounds: int, folder: Path) -> dict[int, float]:
@@ -75,7 +70,7 @@ def frame_costs(shape: str, channels: str, rounds: int, folder: Path) -> dict[in
         rig = make(bones) | {"beam": {"hide": "all"}, "oscillator": [swing]}
         (folder / f"{bones}.toml").write_text(program.toml(rig), encoding="utf-8")
     runs = [(bones, count) for bones in SIZES for count in (1, 1 + frames[bones])]
-    times = [[cpu_seconds(folder / f"{bones}.toml", channels, count) for bones, count in runs] for _ in range(rounds)]
+    times = [[render_cost(folder / f"{bones}.toml", channels, count) for bones, count in runs] for _ in range(rounds)]
     least = {run: min(each[i] for each in times) for i, run in enumerate(runs)}
     return {bones: 1e6 * (least[bones, 1 + count] - least[bones, 1]) / count for bones, count in frames.items()}
 

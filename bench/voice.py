@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import resource
 import subprocess
 import tempfile
 import tomllib
@@ -140,11 +139,9 @@ def speed(dancer: Table, effects: Iterable[str]) -> bool:
         for channels in "x,y,z,audio_left,audio_right", "x,y":
             for chord in "sum", "apart":
                 flags = [f"--channels={channels}", f"--midi-file={chords}", f"--set=voice.chord={chord}"]
-                before = resource.getrusage(resource.RUSAGE_CHILDREN)
                 command = [program.ANIMAC, "render", str(path), "-o", "-", "--cores=1", "--set=voice.notes=poly"]
-                subprocess.run([*command, *flags], stdout=subprocess.DEVNULL, check=True)
-                after = resource.getrusage(resource.RUSAGE_CHILDREN)
-                share = (after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime) / seconds
+                cost = program.cpu_seconds(lambda: subprocess.run([*command, *flags], stdout=subprocess.DEVNULL, check=True))
+                share = cost / seconds
                 print(f"  {channels:29} {chord:6} {share:6.1%}")
                 met &= share <= 0.1
     return met
