@@ -2,7 +2,7 @@
 
 # These take longer to optimise than it would save in running the tests.
 set(animac_rarely_hot_sources "^animac(_(app_.*|devices|hosts_.*|load_(adl|formats|program|resources)|platform|tape_stream|ui_.*))?$")
-# The tests that a sanitizer runs give these little to do.
+# The tests that a quick sanitizer's build runs give these little to do.
 set(animac_sanitized_cold_sources "^animac_(load_.*|media|tape_file)$")
 set(animac_optimised_tests "^test_(core_(beam.*|engine|scope)|screen|load_import|tape|app_film)$")
 
@@ -50,7 +50,7 @@ endfunction()
 function(animac_reuse_headers target precompiled)
   if((target MATCHES "^test_" AND NOT target MATCHES "${animac_optimised_tests}")
      OR (target STREQUAL animac_fuzz AND NOT ANIMAC_FUZZ)
-     OR (ANIMAC_SANITIZE AND NOT ANIMAC_FUZZ AND target MATCHES "${animac_sanitized_cold_sources}")
+     OR (ANIMAC_SANITIZE AND ANIMAC_QUICK AND target MATCHES "${animac_sanitized_cold_sources}")
      OR ((ANIMAC_SANITIZE OR ANIMAC_QUICK) AND target MATCHES "${animac_rarely_hot_sources}"))
     set(level O0)
   elseif(target MATCHES "^test_") # Catch2's macros are slow to optimise
