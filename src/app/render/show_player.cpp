@@ -106,17 +106,8 @@ ShowPlayer::Slot ShowPlayer::slot_for(std::size_t entry) {
   return show ? load({entry, show->set_list[entry].name}) : Slot{};
 }
 
-// The audio thread may start the cued piece at any moment. So every change first withdraws the cue,
-// and learns from this whether that was in time.
-bool ShowPlayer::withdraw() {
-  {
-    const std::scoped_lock lock(host_.mutex);
-    host_.processor.withdraw_cue();
-  }
-  return !take_up_cue();
-}
-
-// Returns whether the cued piece has begun, and so become the current one.
+// Returns whether the cued piece has begun, and so become the current one. The audio thread may
+// start it at any moment, so this is final only once the cue is withdrawn.
 bool ShowPlayer::take_up_cue() {
   if (const std::scoped_lock lock(host_.mutex);
       !cued_ || !host_.processor.is_newest(*cued_.instance))
@@ -147,22 +138,23 @@ void ShowPlayer::arrive(Slot slot, bool goes_back) {
 }
 
 void ShowPlayer::cancel() {
-  if (!withdraw()) return;
+  {
+    const std::scoped_lock lock(host_.mutex);
+    host_.processor.withdraw_cue();
+  }
+  if (take_up_cue()) return;
   cued_ = {};
   ++changes_;
 }
 
-// Either may be null. Returns false, and does nothing, if the piece that was cued has begun.
+// Returns false, and hands over neither, if the piece that was cued has begun.
 bool ShowPlayer::hand_over(const std::shared_ptr<ProgramInstance>& edit,
                            const std::shared_ptr<ProgramInstance>& next, const Cue& cue) {
   if (const std::scoped_lock lock(host_.mutex);
-      next && host_.processor.replace_cue(next, cue, edit))
+      host_.processor.cue(next, cue, cued_.instance.get(), edit))
     return true;
-  if (!withdraw()) return false;
-  const std::scoped_lock lock(host_.mutex);
-  if (edit) host_.processor.offer(edit, ProgramChangeKind::edit, {});
-  if (next) host_.processor.cue(next, cue);
-  return true;
+  take_up_cue();
+  return false;
 }
 
 void ShowPlayer::post(Slot slot, const Cue& cue, bool is_asked) {
@@ -205,7 +197,12 @@ bool ShowPlayer::edit(LoadedProgram loaded) {
   std::shared_ptr<PieceFiles> files =
       files_of(loaded) == files_of(*current_.loaded) ? current_.files : open_files(loaded);
   Slot slot = make_slot(std::move(loaded), std::move(place), std::move(files));
-  if (!hand_over(slot.instance, cued_.instance, cue_)) return false;
+  if (!cued_) {
+    const std::scoped_lock lock(host_.mutex);
+    host_.processor.offer(slot.instance, ProgramChangeKind::edit, {});
+  } else if (!hand_over(slot.instance, cued_.instance, cue_)) {
+    return false;
+  }
   current_ = std::move(slot);
   is_file_read_ = false;
   ++changes_;

@@ -109,7 +109,6 @@ class ShowPlayer {
                  const std::shared_ptr<ProgramInstance>& next, const Cue& cue);
   void post(Slot slot, const Cue& cue, bool is_asked);
   void cancel();
-  bool withdraw();
   bool take_up_cue();
   void arrive(Slot slot, bool goes_back);
   bool is_leaving(const Slot& slot);

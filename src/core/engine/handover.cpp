@@ -36,6 +36,11 @@ const ProgramInstance& Handover::newest() {
   return *instances_.back();
 }
 
+const ProgramInstance& Handover::last_taken() {
+  playing();
+  return *instances_[instances_.size() - (has_offer() ? 2 : 1)];
+}
+
 std::shared_ptr<const Program> Handover::program_of(std::uint32_t generation) const {
   for (const auto& [known, program] : history_) {
     if (known == generation) return program;
@@ -51,9 +56,9 @@ std::shared_ptr<ProgramInstance> Handover::withdraw() {
   return withdrawn;
 }
 
-void Handover::offer(std::shared_ptr<ProgramInstance> instance, bool fades) {
+void Handover::offer(std::shared_ptr<ProgramInstance> instance) {
   remember(*instance);
-  offer_fades_ = fades;
+  offer_fades_ = instance->fades_in();
   offered_ = instances_.emplace_back(std::move(instance)).get();
 }
 

@@ -29,13 +29,15 @@ class Handover {
   const std::shared_ptr<ProgramInstance>& leaving();
   // [control] The last to be offered and not withdrawn, or to have begun on its cue.
   const ProgramInstance& newest();
+  // [control] The same, but for an offer that is still waiting.
+  const ProgramInstance& last_taken();
   // [control] Null unless it is one of the last few.
   std::shared_ptr<const Program> program_of(std::uint32_t generation) const;
 
   // [control] Takes back the offer, if the audio thread has not taken it. Do so before each
   // `offer`.
   std::shared_ptr<ProgramInstance> withdraw();
-  void offer(std::shared_ptr<ProgramInstance> instance, bool fades = false);
+  void offer(std::shared_ptr<ProgramInstance> instance);
 
   // [control] Adds it to the history, which may free an old program. `offer` and `cue` do so too.
   void remember(const ProgramInstance& instance);
@@ -46,7 +48,6 @@ class Handover {
 
   // [audio] Null if there is no offer. The one before stays alive until `confirm`.
   ProgramInstance* take() noexcept { return offered_.exchange(nullptr); }
-  bool has_offer() const noexcept { return offered_ != nullptr; }  // [any]
   bool has_fading_offer() const noexcept { return has_offer() && offer_fades_; }
   bool has_waiting() const noexcept { return has_offer() || standing_ != 0; }
   void confirm(const ProgramInstance& drawn, const ProgramInstance* leaving) noexcept {
@@ -60,6 +61,7 @@ class Handover {
   bool claim(const PostedCue& posted) noexcept;
 
  private:
+  bool has_offer() const noexcept { return offered_ != nullptr; }
   void collect_cue();
 
   std::deque<std::shared_ptr<ProgramInstance>> instances_;  // from playing to newest

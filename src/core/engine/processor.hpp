@@ -114,15 +114,14 @@ class Processor final : public AudioSource {
   void offer(std::shared_ptr<ProgramInstance> instance, ProgramChangeKind change,
              Transition transition);
 
-  // [control] Has an instance follow the newest when its cue comes. One that was withdrawn may be
-  // cued again, or offered. Once `withdraw_cue` has returned, `is_newest` says if it was too late.
-  void cue(std::shared_ptr<ProgramInstance> instance, const Cue& cue);
+  // [control] Has an instance follow the newest when its cue comes, after offering any `edit`. It
+  // takes the place of `replaced`, the one that was cued before; if that has begun, it does nothing
+  // and returns false.
+  bool cue(std::shared_ptr<ProgramInstance> instance, const Cue& cue,
+           const ProgramInstance* replaced = nullptr, std::shared_ptr<ProgramInstance> edit = {});
+  // [control] After this, `is_newest` says if it was too late. One that was withdrawn may be cued
+  // again, or offered.
   void withdraw_cue() { handover_.withdraw_cue(); }
-  // [control] The same in place of the cue that stands, after offering any `edit`, and too quickly
-  // for its frame to slip by. It does nothing, and returns false, if no cue stands, if the new one
-  // goes back, or if the edit would replace another offer.
-  bool replace_cue(const std::shared_ptr<ProgramInstance>& instance, const Cue& cue,
-                   const std::shared_ptr<ProgramInstance>& edit);
   bool is_newest(const ProgramInstance& instance) { return &handover_.newest() == &instance; }
 
   // [control] The instance that is leaving, or null.
@@ -143,8 +142,10 @@ class Processor final : public AudioSource {
   void start(const OutputSetup& setup, std::shared_ptr<const Program> program,
              std::uint32_t generation, double start_s, const EnginePorts& ports,
              const ProcessorState& state, std::shared_ptr<Piece> piece);
+  void plan_offer(ProgramInstance& instance, const ProgramInstance& follows,
+                  const ProgramInstance* withdrawn, ProgramChangeKind change,
+                  Transition transition);
   void expect(const ProgramInstance& coming, bool fades) noexcept;
-  void expect(const ProgramInstance& coming, const Cue& cue);
   void take_offer() noexcept;
   void install(ProgramInstance& next, Leaving leaving) noexcept;
   void install(ProgramInstance& next, const Transition& transition, bool is_by_hand) noexcept;

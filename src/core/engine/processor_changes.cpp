@@ -35,54 +35,56 @@ void Processor::offer(std::shared_ptr<ProgramInstance> instance, ProgramChangeKi
                       Transition transition) {
   handover_.withdraw_cue();
   const std::shared_ptr<ProgramInstance> withdrawn = handover_.withdraw();
-  if (withdrawn && withdrawn->generation() != handover_.newest().generation()) {
+  plan_offer(*instance, handover_.newest(), withdrawn.get(), change, transition);
+  expect(*instance, instance->fades_in());
+  handover_.offer(std::move(instance));
+}
+
+// An edit of an offer that was withdrawn arrives as that would have.
+void Processor::plan_offer(ProgramInstance& instance, const ProgramInstance& follows,
+                           const ProgramInstance* withdrawn, ProgramChangeKind change,
+                           Transition transition) {
+  if (withdrawn != nullptr && withdrawn->generation() != follows.generation()) {
     if (change == ProgramChangeKind::edit) transition = withdrawn->transition_;
     change = std::max(change, withdrawn->migration_.change);
   }
   if (ports_.deck != nullptr) transition = {};  // the tape has lanes for only one
   if (transition.fade_s > 0) engine_->allow_transitions();
-  instance->migration_ = StateMigration(instance->program(), handover_.newest().program(), change);
-  instance->transition_ = transition;
-  expect(*instance, transition.fade_s > 0);
-  handover_.offer(std::move(instance), transition.fade_s > 0);
+  instance.migration_ = StateMigration(instance.program(), follows.program(), change);
+  instance.transition_ = transition;
 }
 
-void Processor::cue(std::shared_ptr<ProgramInstance> instance, const Cue& cue) {
-  handover_.withdraw_cue();
-  expect(*instance, cue);
-  if (!cue.goes_back) {
-    instance->migration_ =
-        StateMigration(instance->program(), handover_.newest().program(), cue.change);
-  }
-  handover_.cue(std::move(instance), cue);
-}
-
-// Nothing is worked out or freed while no cue stands.
-bool Processor::replace_cue(const std::shared_ptr<ProgramInstance>& instance, const Cue& cue,
-                            const std::shared_ptr<ProgramInstance>& edit) {
-  if (cue.goes_back || (edit && handover_.has_offer())) return false;
-  const Program& newest = handover_.newest().program();
-  StateMigration migration(instance->program(), edit ? edit->program() : newest, cue.change);
+// All is worked out while the old cue stands, and freed once the new one does, so that their frame
+// cannot slip by.
+bool Processor::cue(std::shared_ptr<ProgramInstance> instance, const Cue& cue,
+                    const ProgramInstance* replaced, std::shared_ptr<ProgramInstance> edit) {
+  const ProgramInstance& taken = handover_.last_taken();
+  const ProgramInstance& newest = handover_.newest();
+  const std::uint32_t edit_follows = taken.generation();
   if (edit) {
-    edit->migration_ = StateMigration(edit->program(), newest, ProgramChangeKind::edit);
+    plan_offer(*edit, taken, &newest, ProgramChangeKind::edit, {});
     handover_.remember(*edit);
   }
+  StateMigration migration;
+  if (!cue.goes_back)
+    migration = StateMigration(instance->program(), (edit ? *edit : newest).program(), cue.change);
   handover_.remember(*instance);
-  expect(*instance, cue);
-
-  const std::shared_ptr<ProgramInstance> replaced = handover_.withdraw_cue();
-  if (!replaced) return false;
-  std::swap(instance->migration_, migration);
-  if (edit) handover_.offer(edit);
-  handover_.cue(instance, cue);
-  return true;
-}
-
-void Processor::expect(const ProgramInstance& coming, const Cue& cue) {
   const bool fades =
       cue.transition.fade_s > 0 || cue.on_fader || cue.taped_leaving != Leaving::none;
   if (fades) engine_->allow_transitions();
-  expect(coming, fades && !cue.goes_back);
+  expect(*instance, fades && !cue.goes_back);
+
+  const std::shared_ptr<ProgramInstance> old_cue = handover_.withdraw_cue();
+  if (replaced != nullptr && is_newest(*replaced)) return false;
+  const std::shared_ptr<ProgramInstance> old_offer = edit ? handover_.withdraw() : nullptr;
+  if (edit) {
+    if (handover_.newest().generation() != edit_follows)  // an offer has just been taken
+      plan_offer(*edit, handover_.newest(), old_offer.get(), ProgramChangeKind::edit, {});
+    handover_.offer(std::move(edit));
+  }
+  if (!cue.goes_back) std::swap(instance->migration_, migration);
+  handover_.cue(std::move(instance), cue);
+  return true;
 }
 
 void Processor::expect(const ProgramInstance& coming, bool fades) noexcept {

@@ -26,6 +26,9 @@ class ProgramInstance {
   const std::shared_ptr<const Program>& shared_program() const noexcept { return program_; }
   std::uint32_t generation() const noexcept { return generation_; }
 
+  // [control] Whether it is offered with a transition.
+  bool fades_in() const noexcept { return transition_.fade_s > 0; }
+
   // [view] The frame being drawn. Valid until the next call.
   const Frame& latest_frame() noexcept { return published_frame_.latest(); }
 

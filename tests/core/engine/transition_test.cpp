@@ -211,7 +211,7 @@ TEST_CASE("A cued piece begins on its frame: at its time, or on the next bar") {
   CHECK(light_on(1, stage.frames(1)) == 0);
 }
 
-TEST_CASE("An edit moves no cue, though it comes while the cue's own frame is being latched") {
+TEST_CASE("Edits move no cue, though they come while the cue's own frame is being latched") {
   struct Editor final : Yield::Scheduler {
     void yield() noexcept override {
       if (edit) std::exchange(edit, nullptr)();
@@ -225,7 +225,7 @@ TEST_CASE("An edit moves no cue, though it comes while the cue's own frame is be
   engine.set_pacing({Yield(editor)});
   const auto next = engine.make_instance(right_piece(), nullptr);
   const auto edit = [&] {
-    return engine.replace_cue(next, cue, engine.make_instance(left_piece(), nullptr));
+    return engine.cue(next, cue, next.get(), engine.make_instance(left_piece(), nullptr));
   };
   engine.cue(next, cue);
   stage.frames(150);
@@ -233,7 +233,7 @@ TEST_CASE("An edit moves no cue, though it comes while the cue's own frame is be
   CHECK(light_on(1, stage.frames(42)) == 0);
 
   bool was_in_time = false;
-  editor.edit = [&] { was_in_time = edit(); };
+  editor.edit = [&] { was_in_time = edit() && edit(); };
   stage.send(SetValue{param_id("camera.roll"), 1});  // after which it yields
   engine.begin_frame();
   CHECK((was_in_time && engine.instance() == next));
