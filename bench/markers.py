@@ -9,7 +9,6 @@ from __future__ import annotations
 
 import argparse
 import csv
-import resource
 import struct
 import subprocess
 import sys
@@ -20,7 +19,7 @@ import numpy as np
 
 from bvh import Bvh
 from figure import Array
-from program import ANIMAC
+from program import ANIMAC, cpu_seconds
 
 CMU_UNIT_MM = 56.444
 JOINTS = {"elbows": "forearm", "wrists": "hand", "knees": "leg", "ankles": "foot"}
@@ -82,10 +81,10 @@ def with_gaps(data: bytes, random: np.random.Generator) -> bytes:
 
 
 def run_import(file: Path, rig: Path) -> tuple[subprocess.CompletedProcess[str], float]:
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    done = subprocess.run([ANIMAC, "import", file, "-o", rig, "--overwrite"], capture_output=True, text=True)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return done, after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+    command: list[str | Path] = [ANIMAC, "import", file, "-o", rig, "--overwrite"]
+    done: list[subprocess.CompletedProcess[str]] = []
+    cpu_s = cpu_seconds(lambda: done.append(subprocess.run(command, capture_output=True, text=True)))
+    return done[0], cpu_s
 
 
 def rig_miss_mm(rig: Path, reference: Array) -> float:

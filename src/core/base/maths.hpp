@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <concepts>
 #include <numbers>
 
 namespace animac {
@@ -34,7 +35,10 @@ inline float fast_acos(float x) noexcept {
 }
 
 // The greater of x and 0, in a form that compilers do not turn into a branch.
-inline float positive_part(float x) noexcept { return (x + std::abs(x)) / 2; }
+template <std::floating_point Real>
+Real positive_part(Real x) noexcept {
+  return (x + std::abs(x)) / 2;
+}
 
 // Clamps to [0, 1]. NaN gives 0.
 constexpr float saturate(float x) noexcept { return x > 0 ? std::min(x, 1.0F) : 0; }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <glm/common.hpp>
 #include <glm/vec3.hpp>
 
 namespace animac {
@@ -8,5 +9,9 @@ namespace animac {
 struct Box {
   glm::vec3 low, high;
 };
+
+inline Box around(const Box& a, const Box& b) noexcept {
+  return {glm::min(a.low, b.low), glm::max(a.high, b.high)};
+}
 
 }  // namespace animac

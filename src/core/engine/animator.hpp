@@ -22,6 +22,9 @@ class Piece;
 
 inline constexpr double max_time_s = 1e6;  // how far one may seek: eleven days
 
+// Absorbs rounding in a frame's start time, so that what happens then is in that frame.
+inline constexpr double frame_rounding_s = 1e-9;
+
 // The stateful half of the engine: receives actions, and computes each frame's parameter values.
 class Animator {
  public:

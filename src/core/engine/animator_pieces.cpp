@@ -5,11 +5,6 @@
 #include "core/voice/note_player.hpp"
 
 namespace animac {
-namespace {
-
-constexpr double message_rounding_s = 1e-9;  // so that one on a frame's start is in that frame
-
-}  // namespace
 
 bool Animator::has_own_song() const noexcept { return piece_ != nullptr && piece_->has_song(); }
 
@@ -40,7 +35,7 @@ void Animator::play_sequence() noexcept {
   control_engine_.overrides().force_pickup = false;
   control_engine_.overrides().from_file = true;
   for (; next_message_ < messages.size() &&
-         messages[next_message_].time_s + late_s <= frame_.start_s + message_rounding_s;
+         messages[next_message_].time_s + late_s <= frame_.start_s + frame_rounding_s;
        ++next_message_) {
     control_engine_.receive(messages[next_message_].message,
                             messages[next_message_].time_s + late_s);
@@ -52,7 +47,7 @@ void Animator::skip_files() {
   if (ports_.sequence != nullptr && frame_.number >= 0) {
     const std::vector<TimedMidiMessage>& messages = ports_.sequence->messages;
     const double time_s = frame_.start_s - file_origin_s();
-    next_message_ = std::ranges::upper_bound(messages, time_s + message_rounding_s, {},
+    next_message_ = std::ranges::upper_bound(messages, time_s + frame_rounding_s, {},
                                              &TimedMidiMessage::time_s) -
                     messages.begin();
     notes_->catch_up(time_s);
@@ -73,7 +68,7 @@ void Animator::start_piece(const Animator& old) noexcept {
   if (ports_.sequence != nullptr) {
     const std::vector<TimedMidiMessage>& messages = ports_.sequence->messages;
     next_message_ =
-        std::ranges::lower_bound(messages, origin_s_ - file_delay_s() - message_rounding_s, {},
+        std::ranges::lower_bound(messages, origin_s_ - file_delay_s() - frame_rounding_s, {},
                                  &TimedMidiMessage::time_s) -
         messages.begin();
   }

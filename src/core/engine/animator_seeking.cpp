@@ -8,11 +8,6 @@
 #include "core/engine/animator.hpp"
 
 namespace animac {
-namespace {
-
-constexpr double frame_rounding_s = 1e-9;  // absorbs rounding in a frame's start time
-
-}  // namespace
 
 void Animator::cue(double time_s) noexcept {
   if (!tape_) return;

@@ -181,10 +181,6 @@ constexpr std::size_t words_for(std::size_t packs) noexcept { return (packs + 25
 
 constexpr Box no_box() noexcept { return {{1e9F, 1e9F, 1e9F}, {-1e9F, -1e9F, -1e9F}}; }
 
-Box around(const Box& a, const Box& b) noexcept {
-  return {glm::min(a.low, b.low), glm::max(a.high, b.high)};
-}
-
 bool are_apart_on_screen(const Box& a, const Box& b) noexcept {
   return a.low.y > b.high.y || b.low.y > a.high.y || a.low.x > b.high.x || b.low.x > a.high.x;
 }

@@ -62,10 +62,6 @@ void classify(Solid& solid, Surface& surface, float relief) noexcept {
   solid.shaped = solid.folds_over || surface.wide != 1 || surface.deep != 1;
 }
 
-void include(Box& box, const Box& other) noexcept {
-  box = {glm::min(box.low, other.low), glm::max(box.high, other.high)};
-}
-
 }  // namespace
 
 SurfaceBuilder::SurfaceBuilder(const Rig& rig, const Profiles& profiles)
@@ -210,10 +206,10 @@ void SurfaceBuilder::bound_cells(Solid& solid, Surface& surface, float girth,
     Box part{ribs[0].centre, ribs[0].centre};
     for (const Rib& rib : ribs) {
       const glm::vec3 reach = girth * glm::sqrt(rib.u * rib.u + rib.v * rib.v);
-      include(part, {rib.centre - reach, rib.centre + reach});
+      part = around(part, {rib.centre - reach, rib.centre + reach});
     }
     boxes[i] = on_screen(part, lens);
-    include(whole, part);
+    whole = around(whole, part);
   }
   surface.boxes = boxes;
   solid.bound(whole, lens);

@@ -51,8 +51,6 @@ glm::dvec3 FlockSolver::steering_of(std::size_t bird, const Values& values) cons
   const Bird& own = birds_[bird];
   const double spacing = values[ids_["flock.*.spacing"]];
   const double per_spacing = 1 / spacing;
-  // It has no branch, since whether a bird is near is hard to predict.
-  const auto above_zero = [](double x) { return (x + std::abs(x)) / 2; };
   glm::dvec3 away(0), along(0), toward(0);
   double total_weight = 1e-3;
   // In a large flock it heeds a different sample in each frame, which its slow turning averages.
@@ -64,8 +62,8 @@ glm::dvec3 FlockSolver::steering_of(std::size_t bird, const Values& values) cons
     if (&other == &own) continue;
     const glm::dvec3 gap = (other.place - own.place) * per_spacing;
     const double distance = std::sqrt(glm::dot(gap, gap)) + 1e-9;
-    const double heed = above_zero(1 - distance * (1.0 / 3));
-    away -= gap * (above_zero(1 - distance) / distance);
+    const double heed = positive_part(1 - distance * (1.0 / 3));
+    away -= gap * (positive_part(1 - distance) / distance);
     along += heed * other.heading;
     toward += heed * gap;
     total_weight += heed;
