@@ -16,7 +16,7 @@ struct Feedback {
   std::uint16_t ports;
 };
 
-// A message from the audio thread to another thread. A `ControlInput` arrived while learning. An
+// A message from the audio thread to another thread. A `ControlInput` arrived while learning. A
 // `ControlCommand` changes the rig, or else stores a scene or a key, whose `ParamValue` items came
 // just before it.
 struct Notification {

@@ -57,8 +57,8 @@ MidiHub::MidiHub(Hooks hooks) : impl_(std::make_shared<Impl>(std::move(hooks))) 
   std::promise<void> scanned;
   const std::future<void> first_scan = scanned.get_future();
   thread_ = std::thread([impl = impl_, scanned = std::move(scanned)]() mutable {
-    block_signals_in_this_thread();  // and so the drivers' threads, which do not expect
-                                     // interruption
+    // The drivers' threads inherit this, and do not expect interruption.
+    block_signals_in_this_thread();
     impl->run(scanned);
     impl->ended.set_value();
   });

@@ -40,8 +40,8 @@ class DriverThread {
 
  private:
   [[noreturn]] void serve() {
-    block_signals_in_this_thread();  // and so the libraries' threads, which do not expect
-                                     // interruption
+    // The libraries' threads inherit this, and do not expect interruption.
+    block_signals_in_this_thread();
     std::unique_lock lock(mutex_);
     for (;;) {
       changed_.wait(lock, [this] { return job_ != nullptr; });

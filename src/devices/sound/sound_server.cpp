@@ -57,9 +57,9 @@ std::array<ServerSide, 2> ask_server() {
 }
 
 AudioDevice card_of(const ServerDevice& device, const ServerSide& side) {
-  const bool has_named_joint =
+  const bool shares_description =
       std::ranges::count(side.devices, device.description, &ServerDevice::description) > 1;
-  AudioDevice card{.name = has_named_joint ? device.name : device.description,
+  AudioDevice card{.name = shares_description ? device.name : device.description,
                    .driver = side.driver,
                    .default_rate_hz = device.rate_hz,
                    .hardware = device.hardware,

@@ -26,9 +26,7 @@ class ReachSolver {
   ReachSolver(const Rig& rig, const Reach& reach, std::size_t number);
 
   // Overrides the target for one frame.
-  void plant(const glm::dvec3& place, double solver_weights) noexcept {
-    planted_ = {place, solver_weights};
-  }
+  void plant(const glm::dvec3& place, double weight) noexcept { planted_ = {place, weight}; }
   void solve(Skeleton& skeleton, const SolverWeights& solver_weights, int& step_budget) noexcept;
 
   void migrate_from(const ReachSolver& old) noexcept { pinned_ = old.pinned_; }
