@@ -51,7 +51,7 @@ DisplayChain::DisplayChain(double rate_hz, const ChannelMap& channel_map,
 ReconstructionFilter::Points DisplayChain::Channel::process(const float* frame,
                                                             bool first) noexcept {
   if (channel == ChannelMap::none) return {};
-  float level = std::isnan(frame[channel]) ? 0 : std::clamp(frame[channel], -1.0F, 1.0F);
+  float level = safe_sample(frame[channel]);
   if (leak > 0) {
     const double gained = leak * (level - charge) + 1e-20;  // never decays to a slow denormal
     level = static_cast<float>(level - charge - gained / 2);

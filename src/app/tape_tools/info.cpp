@@ -82,7 +82,7 @@ void describe_reel(InfoTable& sheet, const TapeReader::Reel& reel) {
   for (std::size_t family = 0; family < taped_families; ++family) {
     const std::vector<std::string>& names = reel.lanes.member_names().names[family];
     if ((family > 0 && names.empty()) || spec::families[family].front().is_note()) continue;
-    sheet.add_list(fmt::format("{}s", spec::families[family].front().group()),
+    sheet.add_list(fmt::format("{}s", spec::group_of(family)),
                    fmt::format("{}{}", names.size(), names.empty() ? "" : ":"), names);
   }
   sheet.add("format",

@@ -405,6 +405,12 @@ inline constexpr std::array<std::span<const ParamSpec>, 15> families{
     effect_rows, note_rows,  oscillator_rows, follower_rows,  clip_rows,
     steer_rows,  reach_rows, look_rows,       spring_rows,    flock_rows};
 
+// What a family is called in paths and in a rig's file: "bone".
+constexpr std::string_view group_of(std::size_t family) { return families[family].front().group(); }
+constexpr std::string_view group_of(Family family) {
+  return group_of(static_cast<std::size_t>(family));
+}
+
 constexpr Family family_of(std::span<const ParamSpec> rows) noexcept {
   std::size_t kind = 0;
   while (families.at(kind).front().path != rows.front().path) ++kind;

@@ -4,6 +4,7 @@
 
 #include "core/base/message_format.hpp"
 #include "core/base/text.hpp"
+#include "core/motion/solve/skeleton.hpp"
 #include "core/rig/angles.hpp"
 #include "core/rig/rotation.hpp"
 
@@ -13,10 +14,6 @@ namespace {
 using RigTarget = RigScene::RigTarget;
 
 constexpr double default_eye_distance = 4;  // for a rig that has no perspective
-
-Vector vector_at(const Values& values, ParamId x) noexcept {
-  return {values[x], values[x + 1], values[x + 2]};
-}
 
 glm::dmat3 axes_at(const Values& values, std::size_t bone) noexcept {
   return glm::mat3_cast(quaternion_of(angles_of(values, bone)));
@@ -84,7 +81,7 @@ RigTarget resolve_target(Component& component, std::size_t index, const Rig& rig
     fail_unknown(params, component);
 
   RigTarget target{index, RigTarget::Kind::point, {first, first + 1, first + 2}};
-  component.rest = vector_at(rig.rest(), first) + component.center.value_or(Vector(0));
+  component.rest = point_at(rig.rest(), first) + component.center.value_or(Vector(0));
   if (const std::optional<std::size_t> bone = params.bone_of(first)) {
     target.kind = RigTarget::Kind::bone;
     if (!component.front) component.front = axes_at(rig.rest(), *bone)[1];
@@ -154,7 +151,7 @@ class RigScriptPlayer final : public ScriptPlayer {
         continue;
       set_angles(values, bone, angles_for(turn * axes_at(values, bone), angles_of(values, bone)));
       place(values, param_id("bone.*.x", bone),
-            turn * vector_at(values, param_id("bone.*.x", bone)));
+            turn * point_at(values, param_id("bone.*.x", bone)));
     }
   }
 

@@ -26,7 +26,7 @@ void match_other_families(LoadedProgram& loaded, const Rig& taped, const SourceL
   for (std::size_t family = 1; family < taped_families; ++family) {
     for (const std::string& name : theirs.names[family]) {
       if (std::ranges::count(ours.names[family], name) == 0)
-        unused.push_back(fmt::format("{}.{}", spec::families[family].front().group(), name));
+        unused.push_back(fmt::format("{}.{}", spec::group_of(family), name));
     }
   }
   if (!unused.empty())

@@ -10,7 +10,7 @@ namespace {
 
 void report_unknown(const TomlValue& value, const std::string& name, const ParamTable& params,
                     spec::Family family) {
-  const std::string_view kind = spec::families[static_cast<std::size_t>(family)].front().group();
+  const std::string_view kind = spec::group_of(family);
   const auto meant = closest(name, params.names(family));
   value.error(fmt::format("no {} is named {}", kind, in_quotes(name)),
               meant ? did_you_mean(*meant) : fmt::format("name a [[{}]] of this rig", kind));

@@ -26,10 +26,6 @@ void RigEditor::reparse() {
   contents_ = read_rig(file, search_paths_);
 }
 
-std::string_view RigEditor::list_of(spec::Family family) {
-  return spec::families[static_cast<std::size_t>(family)].front().group();
-}
-
 std::string RigEditor::unused_name(const std::string& preferred, std::set<std::string>& taken) {
   std::string name = preferred;
   for (int number = 2; !taken.insert(name).second; ++number)
@@ -60,13 +56,13 @@ void RigEditor::set(std::span<const ParamValue> settings) {
 }
 
 bool RigEditor::owns(spec::Family family, std::size_t index) const {
-  return index < items_of(toml_.root(), list_of(family)).size();
+  return index < items_of(toml_.root(), spec::group_of(family)).size();
 }
 
 // A member with no name is called after its place, and targets may use that.
 void RigEditor::pin_names(spec::Family family, std::size_t first, std::size_t end) {
   for (std::size_t index = first; index < end && owns(family, index); ++index) {
-    const TomlNode& table = table_of(list_of(family), index);
+    const TomlNode& table = table_of(spec::group_of(family), index);
     if (TomlText::find(table, "name") == nullptr)
       toml_.set(table, "name", toml_quoted(rig().params().names(family)[index]));
   }
@@ -82,9 +78,9 @@ std::string RigEditor::add_member(spec::Family family, std::string_view preferre
   fields.insert(fields.begin(), {"name", toml_quoted(name)});
   if (next && owns(family, *next)) {
     pin_names(family, *next, names.size());
-    toml_.insert(table_of(list_of(family), *next), lines_of(fields));
+    toml_.insert(table_of(spec::group_of(family), *next), lines_of(fields));
   } else {
-    toml_.append(list_of(family), {lines_of(fields)});
+    toml_.append(spec::group_of(family), {lines_of(fields)});
   }
   reparse();
   return name;
@@ -92,8 +88,8 @@ std::string RigEditor::add_member(spec::Family family, std::string_view preferre
 
 void RigEditor::set_member(spec::Family family, std::size_t index,
                            std::span<const TomlField> fields) {
-  table_of(list_of(family), index);  // throws for one from a part
-  set_fields(toml_, list_of(family), index, fields);
+  table_of(spec::group_of(family), index);  // throws for one from a part
+  set_fields(toml_, spec::group_of(family), index, fields);
   reparse();
 }
 

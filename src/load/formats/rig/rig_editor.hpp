@@ -90,7 +90,6 @@ class RigEditor {
   };
 
   static std::string format_value(const ParamSpec& row, float value);
-  static std::string_view list_of(spec::Family family);
   static std::string unused_name(const std::string& preferred, std::set<std::string>& taken);
 
   const TomlNode& table_of(std::string_view kind, std::size_t index) const;

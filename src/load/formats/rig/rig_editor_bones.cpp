@@ -165,9 +165,7 @@ void RigEditor::mirror(std::size_t root) {
     const glm::vec3 offset =
         across * glm::dvec3(value("bone.*.x"), value("bone.*.y"), value("bone.*.z"));
     const double theta_deg = value("bone.*.theta");
-    const glm::dmat3 straight = rotation(Axis::y, -theta_deg) *
-                                rotation(Axis::z, -value("bone.*.phi")) *
-                                rotation(Axis::y, -value("bone.*.twist"));
+    const glm::dmat3 straight = bone_axes(theta_deg, value("bone.*.phi"), value("bone.*.twist"));
 
     // A reflection reverses each rotation about its reflected axis. Bends are exact when the mirror
     // is upright in the joint's axes, and otherwise as close as two angles allow.

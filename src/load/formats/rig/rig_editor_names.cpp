@@ -70,8 +70,7 @@ MemberNames parts_of(const Rig& rig, const TomlNode& root) {
   MemberNames member_names = rig.params().member_names();
   for (std::size_t kind = 0; kind < spec::families.size(); ++kind) {
     std::vector<std::string>& names = member_names.names[kind];
-    names.erase(names.begin(),
-                names.begin() + std::ssize(items_of(root, spec::families[kind].front().group())));
+    names.erase(names.begin(), names.begin() + std::ssize(items_of(root, spec::group_of(kind))));
   }
   return member_names;
 }
@@ -79,7 +78,7 @@ MemberNames parts_of(const Rig& rig, const TomlNode& root) {
 // The parameter table, with members named as the rig reader would name them.
 ParamTable params_in(const TomlNode& root, MemberNames parts) {
   for (std::size_t kind = 0; kind < spec::families.size(); ++kind) {
-    const std::string_view group = spec::families[kind].front().group();
+    const std::string_view group = spec::group_of(kind);
     for (std::size_t i = 0; const TomlNode& table : items_of(root, group)) {
       const TomlNode* name = TomlText::find(table, "name");
       parts.names[kind].insert(parts.names[kind].begin() + static_cast<std::ptrdiff_t>(i),
@@ -167,18 +166,17 @@ void RigEditor::remove_warps(std::size_t bone) {
   const std::vector<std::size_t>& bones = rig().warped_bones();
   const std::size_t first = std::ranges::find(bones, bone) - bones.begin();
   for (std::size_t warp = items_of(toml_.root(), "warp").size(); warp-- > first;) {
-    const TomlNode& table = table_of("warp", warp);
     if (bones[warp] == bone) {
-      toml_.remove(*TomlText::find(toml_.root(), "warp"), table);
-    } else if (TomlText::find(table, "name") == nullptr) {
-      toml_.set(table, "name", toml_quoted(rig().params().names(spec::Family::warp)[warp]));
+      toml_.remove(*TomlText::find(toml_.root(), "warp"), table_of("warp", warp));
+    } else {
+      pin_names(spec::Family::warp, warp, warp + 1);
     }
   }
 }
 
 void RigEditor::remove_from_solvers(const std::string& bone) {
   for (const auto family : {spec::Family::spring, spec::Family::reach, spec::Family::look}) {
-    const std::string_view kind = list_of(family);
+    const std::string_view kind = spec::group_of(family);
     for (std::size_t i = items_of(toml_.root(), kind).size(); i-- > 0;) {
       const TomlNode* named = TomlText::find(table_of(kind, i), "bone");
       if (named == nullptr) continue;
@@ -238,7 +236,7 @@ void RigEditor::remove(std::size_t bone) {
 }
 
 void RigEditor::remove_member(spec::Family family, std::size_t index) {
-  const std::string_view kind = list_of(family);
+  const std::string_view kind = spec::group_of(family);
   pin_names(family, index + 1, rig().params().names(family).size());
   const MemberNames parts = parts_of(rig(), toml_.root());
   const TomlNode& table = table_of(kind, index);

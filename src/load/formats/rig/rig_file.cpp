@@ -38,18 +38,17 @@ void check_count(std::size_t count, std::size_t most, std::string_view kind,
 }
 
 std::vector<NameTable> read_names(const TomlValue& root, std::span<PartInstance> instances) {
-  const auto kind = [](std::size_t family) { return spec::families[family].front().group(); };
   std::vector<NameTable> names;
   for (std::size_t family = 0; family < max_members.size(); ++family) {
-    const Tables tables = root[kind(family)].tables();
+    const Tables tables = root[spec::group_of(family)].tables();
     if (const std::size_t most = max_members[family]; tables.size() > most)
-      check_count(tables.size(), most, kind(family), tables[most]);
-    names.emplace_back(tables, kind(family));
+      check_count(tables.size(), most, spec::group_of(family), tables[most]);
+    names.emplace_back(tables, spec::group_of(family));
   }
   for (PartInstance& instance : instances) {
     instance.register_names(names);
     for (std::size_t family = 0; family < max_members.size(); ++family)
-      check_count(names[family].in_order().size(), max_members[family], kind(family),
+      check_count(names[family].in_order().size(), max_members[family], spec::group_of(family),
                   instance.table());
   }
   return names;

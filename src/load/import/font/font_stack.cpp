@@ -7,6 +7,7 @@
 #include <algorithm>
 
 #include "core/base/message_format.hpp"
+#include "load/import/font/stroke_font_names.hpp"
 
 namespace animac {
 namespace {
@@ -43,7 +44,7 @@ FontStack::FontStack(Resources& resources, const AssetRef& font, const icu::Unic
     if (fonts.empty()) {
       throw Error(font.place, "no font is named " + in_quotes(font.text),
                   "name a .ttf or .otf file or an installed font (fc-list shows them), or choose " +
-                      StrokeFont::names());
+                      listed(stroke_font_names(), "or"));
     }
     outlines_ = &open(fonts.front().path, fonts.front().index);
   }

@@ -138,15 +138,6 @@ std::vector<std::string> stroke_font_names() {
   return names;
 }
 
-std::string StrokeFont::names() {
-  std::string names;
-  for (const Typeface& face : typefaces) {
-    names += names.empty() ? "" : &face == &typefaces.back() ? " or " : ", ";
-    names += face.name;
-  }
-  return names;
-}
-
 StrokeFont::StrokeFont(const Typeface& face, const icu::UnicodeString& text,
                        const SourceLocation& place)
     : face_(&face) {

@@ -19,7 +19,6 @@ class StrokeFont {
  public:
   // Null if there is none. An empty name is the simplex face.
   static const Typeface* named(std::string_view name);
-  static std::string names();  // "a, b or c"
 
   // `text` is all that will be lettered. Throws Error at `place` if the build has no fonts.
   StrokeFont(const Typeface& face, const icu::UnicodeString& text, const SourceLocation& place);

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "core/base/text.hpp"
+#include "load/text/words.hpp"
 
 namespace animac::markers {
 namespace {
@@ -78,11 +79,8 @@ bool is_separator(char c) { return std::string_view(":_.- ").find(c) != std::str
 std::map<std::string, std::size_t> landmarks_by_name() {
   std::map<std::string, std::size_t> numbers;
   for (std::size_t i = 0; i < landmarks().size(); ++i) {
-    const std::string names = lower_case(landmarks()[i].names) + ' ';
-    for (std::size_t from = 0, to = 0; from < names.size(); from = to + 1) {
-      to = names.find(' ', from);
-      numbers.emplace(names.substr(from, to - from), i);
-    }
+    for (const std::string& name : words_in(lower_case(landmarks()[i].names)))
+      numbers.emplace(name, i);
   }
   return numbers;
 }
@@ -135,13 +133,12 @@ Coverage::Coverage(std::span<const Landmark> found) {
   PerSegment<int> on{};
   for (const Landmark& each : found) ++on[each.segment];
   const auto needs = [&](bool is_met, std::string_view labels, std::string_view side = "") {
-    for (std::size_t from = 0; !is_met && from < labels.size();) {
-      const std::size_t to = std::min(labels.find(' ', from), labels.size());
-      const std::string label = std::string(side).append(labels.substr(from, to - from));
+    if (is_met) return true;
+    for (const std::string& name : words_in(labels)) {
+      const std::string label = std::string(side).append(name);
       if (std::ranges::count(found, label, &Landmark::label) == 0) lacking.push_back(label);
-      from = to + 1;
     }
-    return is_met;
+    return false;
   };
   const bool has_pelvis = needs(on[pelvis] >= 3, "LASI RASI LPSI RPSI");
   has_upper_body = needs(on[chest] + on[clavicle_l] + on[clavicle_r] >= 2, "C7 CLAV LSHO RSHO");
