@@ -280,6 +280,21 @@ TEST_CASE("No order of New, crash, restore, undo and save loses a rig") {
   CHECK(RigDocument(path, edited).has_autosave());
 }
 
+TEST_CASE("A clip's map and the ground follow a renamed bone, and a morph outlasts a removed one") {
+  RigEditor text(R"(bone = [{name = "a", length = 1, art = "a.glb"}, {name = "b", length = 1},
+        {name = "c", length = 1}, {name = "d", length = 1}]
+clip = [{file = "walk.bvh", map = {b = "Hips", d = "Head"}}]
+steer = [{network = "cmu", ground = {bone = ["b", "c"], lines = 1}}]
+blend = [{bone = "a", morph = "oh"}]
+)",
+                 "rig");
+  text.rename(1, "left leg");
+  text.remove(3);
+  CHECK_THAT(text.text(), Contains(R"("left leg" = "Hips")") && !Contains("Head"));
+  CHECK_THAT(text.text(), Contains(R"(["left leg", "c"])"));
+  CHECK_THAT(text.text(), Contains(R"({bone = "a", morph = "oh"})"));
+}
+
 TEST_CASE("A renamed bone keeps its oscillators, and a twin never hides behind its limb") {
   RigEditor text(one_bone + "[[oscillator]]\ntarget = 'bone.a*.phi'\n", "rig");
   text.rename(0, "back");

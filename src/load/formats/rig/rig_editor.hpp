@@ -100,7 +100,7 @@ class RigEditor {
   bool rename_next_target(const std::string& old_name, const std::string& name);
   void remove_warps(std::size_t bone);
   bool remove_next_dangling_target(const ParamTable& params);
-  void remove_from_solvers(const std::string& bone);
+  void remove_from_tables(const std::string& bone);
   void pin_names(spec::Family family, std::size_t first, std::size_t end);
   void rename_in_tables(const std::string& old_name, const std::string& name);
   std::span<const TomlNode> key_tables() const;

@@ -65,6 +65,13 @@ std::vector<ParamRef> param_refs_in(const TomlNode& root) {
   return refs;
 }
 
+// A clip's `map`, if it has this bone. With a `figure` its keys are the bones of a part.
+const TomlNode* map_with(const TomlNode& clip, const std::string& bone) {
+  const TomlNode* map = TomlText::find(clip, "map");
+  const bool has_it = map != nullptr && TomlText::find(*map, bone) != nullptr;
+  return has_it && TomlText::find(clip, "figure") == nullptr ? map : nullptr;
+}
+
 // The names of the members that come from the rig's parts.
 MemberNames parts_of(const Rig& rig, const TomlNode& root) {
   MemberNames member_names = rig.params().member_names();
@@ -135,8 +142,11 @@ void RigEditor::rename_in_tables(const std::string& old_name, const std::string&
     for (const TomlNode& list : toml_.root().items) {
       for (const TomlNode& table :
            list.type == NodeType::list ? std::span(list.items) : std::span<const TomlNode>()) {
-        for (const std::string_view key : {"from", "bone", "to", "ball"}) {
-          const TomlNode* node = TomlText::find(table, key);
+        const TomlNode* ground = TomlText::find(table, "ground");
+        for (const TomlNode* node :
+             {TomlText::find(table, "from"), TomlText::find(table, "bone"),
+              TomlText::find(table, "to"), TomlText::find(table, "ball"),
+              ground != nullptr ? TomlText::find(*ground, "bone") : nullptr}) {
           if (node == nullptr || list.key == "part") continue;
           if (node->text == old_name) return node;
           const auto item = std::ranges::find(node->items, old_name, &TomlNode::text);
@@ -147,6 +157,10 @@ void RigEditor::rename_in_tables(const std::string& old_name, const std::string&
     return nullptr;
   };
   while (const TomlNode* node = find_one()) toml_.replace(*node, toml_quoted(name));
+  for (std::size_t i = 0; i < items_of(toml_.root(), "clip").size(); ++i) {
+    if (const TomlNode* map = map_with(table_of("clip", i), old_name))
+      toml_.rename(*TomlText::find(*map, old_name), name);
+  }
 }
 
 void RigEditor::rename(std::size_t bone, const std::string& name) {
@@ -174,7 +188,11 @@ void RigEditor::remove_warps(std::size_t bone) {
   }
 }
 
-void RigEditor::remove_from_solvers(const std::string& bone) {
+void RigEditor::remove_from_tables(const std::string& bone) {
+  for (std::size_t i = 0; i < items_of(toml_.root(), "clip").size(); ++i) {
+    if (const TomlNode* map = map_with(table_of("clip", i), bone))
+      toml_.remove(*map, *TomlText::find(*map, bone));
+  }
   for (const auto family : {spec::Family::spring, spec::Family::reach, spec::Family::look}) {
     const std::string_view kind = spec::group_of(family);
     for (std::size_t i = items_of(toml_.root(), kind).size(); i-- > 0;) {
@@ -209,7 +227,7 @@ bool RigEditor::remove_next_dangling_target(const ParamTable& params) {
     for (const TomlNode& table : list->items) {
       const auto has = [&](const char* key) { return TomlText::find(table, key) != nullptr; };
       if ((list->key != "key" && list->key != "blend") || has("set") || has("profile") ||
-          has("art"))
+          has("art") || has("morph"))
         continue;
       list->key == "key" ? toml_.remove(*list, table) : toml_.set(table, "set", "{}");
       return true;
@@ -229,7 +247,7 @@ void RigEditor::remove(std::size_t bone) {
   const TomlNode& table = table_of("bone", bone);
   toml_.remove(*TomlText::find(toml_.root(), "bone"), table);
   remove_warps(bone);
-  remove_from_solvers(rig().bones()[bone].name);
+  remove_from_tables(rig().bones()[bone].name);
   while (remove_next_dangling_target(params_in(toml_.root(), parts))) {
   }
   reparse();
