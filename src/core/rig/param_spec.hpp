@@ -51,7 +51,7 @@ struct ParamSpec {
     return is_note() || path == "voice.notes" || path == "voice.channel" || path == "voice.bend" ||
            path == "voice.wheel" || path == "voice.choke" || path == "voice.level";
   }
-  constexpr bool is_note() const { return since == 3 && group() == "note"; }
+  constexpr bool is_note() const { return since >= 3 && group() == "note"; }
 
   // The nearest valid value: wrapped, clamped, and rounded for a choice. NaN gives the default.
   float constrain(double value) const noexcept;
