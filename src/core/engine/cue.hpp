@@ -27,6 +27,8 @@ struct Cue {
   // It begins with this reel of the show's tape, which has the transition too.
   std::optional<std::size_t> reel;
   Leaving taped_leaving = Leaving::none;
+
+  bool operator==(const Cue&) const = default;
 };
 
 }  // namespace animac

@@ -15,7 +15,7 @@ void Handover::reset(std::shared_ptr<ProgramInstance> first) {
   instances_.push_back(std::move(first));
 }
 
-const std::shared_ptr<ProgramInstance>& Handover::playing() {
+void Handover::free_finished() {
   const ProgramInstance* drawn = drawn_;
   const ProgramInstance* leaving = drawn_leaving_;  // which is no older, as it is stored first
   collect_cue();
@@ -23,11 +23,15 @@ const std::shared_ptr<ProgramInstance>& Handover::playing() {
     if (instances_.front().get() == leaving) leaving_ = instances_.front();
   }
   if (leaving_.get() != leaving) leaving_.reset();
+}
+
+const std::shared_ptr<ProgramInstance>& Handover::playing() {
+  free_finished();
   return instances_.front();
 }
 
 const std::shared_ptr<ProgramInstance>& Handover::leaving() {
-  playing();
+  free_finished();
   return leaving_;
 }
 
@@ -37,7 +41,7 @@ const ProgramInstance& Handover::newest() {
 }
 
 const ProgramInstance& Handover::last_taken() {
-  playing();
+  free_finished();
   return *instances_[instances_.size() - (has_offer() ? 2 : 1)];
 }
 
@@ -49,7 +53,6 @@ std::shared_ptr<const Program> Handover::program_of(std::uint32_t generation) co
 }
 
 std::shared_ptr<ProgramInstance> Handover::withdraw() {
-  playing();
   if (take() == nullptr) return nullptr;
   std::shared_ptr<ProgramInstance> withdrawn = std::move(instances_.back());
   instances_.pop_back();

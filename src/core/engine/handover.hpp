@@ -23,6 +23,8 @@ class Handover {
   // [stopped] Replaces all that it holds but the history.
   void reset(std::shared_ptr<ProgramInstance> first);
 
+  // [control] Lets go of those that are no longer drawn.
+  void free_finished();
   // [control] The one whose frame was last drawn.
   const std::shared_ptr<ProgramInstance>& playing();
   // [control] The other one in that frame, or null.

@@ -86,6 +86,7 @@ void Processor::start(const OutputSetup& setup, std::shared_ptr<const Program> p
     last_generation_ = instance_->generation();
   instance_ = instance.get();
   leaving_ = nullptr;
+  due_cue_.reset();
   offers_held_until_ = std::numeric_limits<std::int64_t>::min();
   handover_.reset(std::move(instance));
   engine_ = std::move(engine);
@@ -106,6 +107,7 @@ ProcessorState Processor::save() {
 void Processor::restore(const ProcessorState& state) {
   if (ports_.deck != nullptr) throw std::logic_error("a tape cannot follow a restored state");
   handover_.withdraw_cue();
+  handover_.free_finished();
   const ProgramInstance& newest = handover_.newest();
   auto instance = std::make_shared<ProgramInstance>(
       newest.shared_program(), setup_, engine_->ports(), newest.generation(), state, newest.piece_);

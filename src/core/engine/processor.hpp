@@ -183,7 +183,7 @@ class Processor final : public AudioSource {
   ProgramInstance* leaving_ = nullptr;  // under a tape it is kept, in case that is wound back
   Crossfader crossfader_;
   std::int64_t offers_held_until_ = 0;
-  std::uint32_t due_cue_ = 0;  // the serial of one that waits for a transition to end
+  std::optional<Cue> due_cue_;  // which waits for a transition to end, even if it is posted again
 
   std::atomic<std::int64_t> now_{0};
   std::atomic<bool> stopping_{false};

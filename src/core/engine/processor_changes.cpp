@@ -34,6 +34,7 @@ std::shared_ptr<ProgramInstance> Processor::make_instance(Program program,
 void Processor::offer(std::shared_ptr<ProgramInstance> instance, ProgramChangeKind change,
                       Transition transition) {
   handover_.withdraw_cue();
+  handover_.free_finished();
   const std::shared_ptr<ProgramInstance> withdrawn = handover_.withdraw();
   plan_offer(*instance, handover_.newest(), withdrawn.get(), change, transition);
   expect(*instance, instance->fades_in());
@@ -54,8 +55,8 @@ void Processor::plan_offer(ProgramInstance& instance, const ProgramInstance& fol
   instance.transition_ = transition;
 }
 
-// All is worked out while the old cue stands, and freed once the new one does, so that their frame
-// cannot slip by.
+// A frame that is latched while neither cue stands would miss its bar line, so the slow work is
+// done before, and the freeing after.
 bool Processor::cue(std::shared_ptr<ProgramInstance> instance, const Cue& cue,
                     const ProgramInstance* replaced, std::shared_ptr<ProgramInstance> edit) {
   const ProgramInstance& taken = handover_.last_taken();
@@ -75,7 +76,7 @@ bool Processor::cue(std::shared_ptr<ProgramInstance> instance, const Cue& cue,
   expect(*instance, fades && !cue.goes_back);
 
   const std::shared_ptr<ProgramInstance> old_cue = handover_.withdraw_cue();
-  if (replaced != nullptr && is_newest(*replaced)) return false;
+  if (!is_newest(newest) || replaced == &newest) return false;
   const std::shared_ptr<ProgramInstance> old_offer = edit ? handover_.withdraw() : nullptr;
   if (edit) {
     if (handover_.newest().generation() != edit_follows)  // an offer has just been taken
@@ -133,6 +134,7 @@ void Processor::install(ProgramInstance& next, Leaving leaving) noexcept {
     next.animator_.take_state_from(instance_->animator_, next.migration_);
   }
   if (next.generation() != instance_->generation()) last_generation_ = instance_->generation();
+  if (next.restored_ || next.migration_.change != ProgramChangeKind::edit) due_cue_.reset();
   if (leaving == Leaving::none) leaving_ = nullptr;
   if (leaving == Leaving::playing) {
     leaving_ = instance_;
@@ -163,6 +165,7 @@ Crossfader::Hurry Processor::take_cue() noexcept {
   }
   const bool awaits_fader = posted != nullptr && posted->cue.on_fader && !is_fading();
   crossfader_.move_fader(move, awaits_fader || (is_fading() && crossfader_.is_by_hand()));
+  if (posted == nullptr || due_cue_ != posted->cue) due_cue_.reset();
   if (handover_.has_fading_offer()) return Hurry::to_nearer_end;
   if (posted == nullptr) return Hurry::no;
 
@@ -183,11 +186,12 @@ Crossfader::Hurry Processor::take_cue() noexcept {
   }
 
   const bool is_by_hand = awaits_fader && crossfader_.has_left_home();
-  if (is_due(cue)) due_cue_ = posted->serial;
-  if (!is_by_hand && due_cue_ != posted->serial) return Hurry::no;
+  if (is_due(cue)) due_cue_ = cue;
+  if (!is_by_hand && !due_cue_) return Hurry::no;
   if (is_fading() && crossfader_.progress() > 0 && cue.transition.fade_s > 0)
     return Hurry::to_nearer_end;
   if (!handover_.claim(*posted)) return Hurry::no;
+  due_cue_.reset();
   cue.reel ? install(*posted->instance, cue.taped_leaving)
            : install(*posted->instance, cue.transition, is_by_hand);
   return Hurry::no;

@@ -111,6 +111,21 @@ transition = 'draw'
 
 }  // namespace
 
+TEST_CASE("A piece whose bar comes in mid-fade waits for that fade to end, not for another bar") {
+  const SetFolder folder;
+  folder.write("c.toml", one_bone);
+  // A bar is 2 s. By then the first fade is past its middle, and the second is not.
+  const std::string fade = GENERATE("2.5", "5");
+  LiveSet live(folder.write("show.toml",
+                            "rig = [{file = 'a.toml', length = 0.5, then = 'next'},\n"
+                            "{file = 'b.toml', length = 1, then = 'next', fade = " +
+                                fade + "},\n{file = 'c.toml', start = 'bar', fade = 0.2}]\n"));
+  live.play(1.95);
+  CHECK(live.programs.status().name == "b");
+  live.play(0.4);
+  CHECK(live.programs.status().name == "c");
+}
+
 TEST_CASE("A whole show renders as it plays, and its recording plays back and can be sought in") {
   const SetFolder folder;
   REQUIRE(run_animac({"render", folder / "a.toml", "--seconds=0.5", "--set=camera.roll=30",

@@ -233,7 +233,10 @@ TEST_CASE("Edits move no cue, though they come while the cue's own frame is bein
   CHECK(light_on(1, stage.frames(42)) == 0);
 
   bool was_in_time = false;
-  editor.edit = [&] { was_in_time = edit() && edit(); };
+  editor.edit = [&] {
+    edit();
+    was_in_time = edit();
+  };
   stage.send(SetValue{param_id("camera.roll"), 1});  // after which it yields
   engine.begin_frame();
   CHECK((was_in_time && engine.instance() == next));
