@@ -30,8 +30,12 @@ function(animac_tests)
   if(WIN32)
     return() # packaging/windows/run-tests.cmd runs them
   endif()
+  set(timeout 300)
+  if(ANIMAC_SANITIZE AND NOT ANIMAC_QUICK) # the slow tests, at a tenth of their speed
+    set(timeout 1500)
+  endif()
   catch_discover_tests(test_${name} TEST_SPEC ${ANIMAC_TEST_SPEC} PROPERTIES
-    LABELS ${folder} TIMEOUT 300 SKIP_REGULAR_EXPRESSION "SKIPPED:" ${arg_PROPERTIES})
+    LABELS ${folder} TIMEOUT ${timeout} SKIP_REGULAR_EXPRESSION "SKIPPED:" ${arg_PROPERTIES})
 endfunction()
 
 set(folders

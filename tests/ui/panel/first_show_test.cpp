@@ -142,7 +142,11 @@ TEST_CASE("A first show is built, played, recorded and filmed with the pointer a
   user.click("Export to…");
   user.click("OK");
   REQUIRE(user.step_until([&] { return user.model().session.exporting != nullptr; }));
-  REQUIRE(eventually([&] { return user.model().session.exporting->outcome() != nullptr; }, 120));
+  // It gives way to all other work, so it may take any time, but must not stand still.
+  for (const ExportJob& job = *user.model().session.exporting; job.outcome() == nullptr;) {
+    const double done = job.progress();
+    REQUIRE(eventually([&] { return job.progress() != done || job.outcome() != nullptr; }, 120));
+  }
   user.place("Exported");
   CHECK(user.app.open_count() == 1);  // the show never stopped
 
