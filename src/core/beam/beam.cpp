@@ -55,6 +55,8 @@ Beam::Beam(const Rig& rig, double rate_hz, bool can_blank, bool has_colour, Dept
 
 Beam::~Beam() = default;
 
+bool Beam::has_meshes() const noexcept { return planner_->has_meshes(); }
+
 void Beam::draw(const Values& values, const FrameTiming& timing, const LiveInputs& live) noexcept
     ANIMAC_NONBLOCKING {
   const auto display = as_choice<DepthDisplay>(values[param_id("depth.display")]);

@@ -64,6 +64,7 @@ class Beam {
   void set_resting_track(const RestingTrack& track) noexcept { track_ = track; }
 
   Samples& samples() noexcept { return samples_; }
+  bool has_meshes() const noexcept;
 
  private:
   void start_frame(float length) noexcept;

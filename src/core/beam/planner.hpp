@@ -37,6 +37,7 @@ class Planner {
                       const LiveInputs& live) noexcept;
 
   const ViewScene& scene() const noexcept { return scene_; }
+  bool has_meshes() const noexcept { return meshes_ != nullptr; }
 
  private:
   void gather_triangles(const Values& values, const DrawStyle& style) noexcept;

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "core/base/hot.hpp"
+#include "core/beam/picture_mix.hpp"
 #include "core/voice/voice_bank.hpp"
 
 namespace animac {
@@ -16,9 +17,11 @@ constexpr double keys_per_level = 6;
 constexpr std::size_t least_drawn_samples = 20;
 
 // In one frame. Planning takes nearly as long for few samples as for many, and in a transition each
-// drawing is of two pieces.
+// drawing is of two pieces. Meshes take several times as long as bones.
 int most_next_drawings(const FigureSource& source) noexcept {
-  return source.live.mix != nullptr ? 2 : 3;
+  if (source.live.mix == nullptr) return 3;
+  const Beam* const leaving = source.live.mix->leaving.beam;
+  return leaving != nullptr && leaving->has_meshes() && source.beam->has_meshes() ? 1 : 2;
 }
 
 // A note may begin just before a frame, so its drawing counts in that one too. Then no stretch as

@@ -126,6 +126,36 @@ TEST_CASE("A piece whose bar comes in mid-fade waits for that fade to end, not f
   CHECK(live.programs.status().name == "c");
 }
 
+TEST_CASE("In a fade between two meshes, a wide chord's frames are no dearer than a close one's") {
+  struct Counter final : Yield::Scheduler {
+    void yield() noexcept override { ++yields; }
+    int yields = 0;
+  };
+  Program program = load_program({ANIMAC_SOURCE_DIR "/rigs/pip.toml"}).program;
+  program.rig.set_rest(param_id("voice.notes"), 2);
+  const auto most_work = [&](int interval) {
+    Counter counter;
+    Processor engine(program, {48000, parse_routing("x,y")});
+    engine.set_pacing({Yield(counter)});
+    for (int note = 0; note < 6; ++note) engine.schedule({0, PlayNote{40 + interval * note, 1}});
+    std::vector<float> quarter_second(24000);
+    engine.process(quarter_second);
+    engine.offer(engine.make_instance(program, nullptr), ProgramChangeKind::next_figure,
+                 {.fade_s = 1});
+    engine.process(quarter_second);
+    int most = 0;
+    for (int frame = 0; frame < 12; ++frame) {
+      counter.yields = 0;
+      engine.process(std::span(quarter_second).first(2000));
+      most = std::max(most, counter.yields);
+    }
+    REQUIRE(engine.instance()->latest_frame().piece.is_arriving);
+    return most;
+  };
+  // Notes within half an octave share a drawing.
+  CHECK(most_work(6) < 1.05 * most_work(1));
+}
+
 TEST_CASE("A whole show renders as it plays, and its recording plays back and can be sought in") {
   const SetFolder folder;
   REQUIRE(run_animac({"render", folder / "a.toml", "--seconds=0.5", "--set=camera.roll=30",
