@@ -31,7 +31,7 @@ class Handover {
   const std::shared_ptr<ProgramInstance>& leaving();
   // [control] The last to be offered and not withdrawn, or to have begun on its cue.
   const ProgramInstance& newest();
-  // [control] The same, but for an offer that is still waiting.
+  // [control] The same, not counting an offer that is still waiting.
   const ProgramInstance& last_taken();
   // [control] Null unless it is one of the last few.
   std::shared_ptr<const Program> program_of(std::uint32_t generation) const;
