@@ -8,6 +8,7 @@
 #include "app/live/player.hpp"
 #include "app/live/program_manager.hpp"
 #include "media/wav_file.hpp"
+#include "support/yield_counter.hpp"
 
 namespace animac::test {
 namespace {
@@ -127,14 +128,10 @@ TEST_CASE("A piece whose bar comes in mid-fade waits for that fade to end, not f
 }
 
 TEST_CASE("In a fade between two meshes, a wide chord's frames are no dearer than a close one's") {
-  struct Counter final : Yield::Scheduler {
-    void yield() noexcept override { ++yields; }
-    int yields = 0;
-  };
   Program program = load_program({ANIMAC_SOURCE_DIR "/rigs/pip.toml"}).program;
   program.rig.set_rest(param_id("voice.notes"), 2);
   const auto most_work = [&](int interval) {
-    Counter counter;
+    YieldCounter counter;
     Processor engine(program, {48000, parse_routing("x,y")});
     engine.set_pacing({Yield(counter)});
     for (int note = 0; note < 6; ++note) engine.schedule({0, PlayNote{40 + interval * note, 1}});

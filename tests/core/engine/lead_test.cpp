@@ -6,6 +6,7 @@
 #include "core/engine/delayed_processor.hpp"
 #include "core/engine/engine_fixture.hpp"
 #include "core/engine/render_ahead.hpp"
+#include "support/yield_counter.hpp"
 
 namespace animac::test {
 namespace {
@@ -23,11 +24,6 @@ Pacer::Clock erratic_clock(unsigned seed) {
 Pacer::Clock racing_clock() {
   return [now_s = 1.0]() mutable { return now_s *= now_s < 1e200 ? 1.5 : 1e-200; };
 }
-
-struct YieldCounter final : Yield::Scheduler {
-  void yield() noexcept override { ++yields; }
-  int yields = 0;
-};
 
 OutputSetup outputs(std::string_view channels, double rate_hz = 48000) {
   return {rate_hz, parse_routing(channels)};
