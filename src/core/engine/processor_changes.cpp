@@ -116,8 +116,9 @@ void Processor::take_offer() noexcept {
 // Where a transition has been hurried back, the piece that was arriving is the one to be dropped.
 void Processor::install(ProgramInstance& next, const Transition& transition,
                         bool is_by_hand) noexcept {
+  const bool is_edit = !next.restored_ && next.migration_.change == ProgramChangeKind::edit;
+  if (!is_edit) due_cue_.reset();
   if (next.restored_ || !(transition.fade_s > 0 || is_by_hand)) {
-    const bool is_edit = !next.restored_ && next.migration_.change == ProgramChangeKind::edit;
     if (!is_edit) crossfader_.rest();
     return install(next, is_edit ? Leaving::unchanged : Leaving::none);
   }
@@ -134,7 +135,6 @@ void Processor::install(ProgramInstance& next, Leaving leaving) noexcept {
     next.animator_.take_state_from(instance_->animator_, next.migration_);
   }
   if (next.generation() != instance_->generation()) last_generation_ = instance_->generation();
-  if (next.restored_ || next.migration_.change != ProgramChangeKind::edit) due_cue_.reset();
   if (leaving == Leaving::none) leaving_ = nullptr;
   if (leaving == Leaving::playing) {
     leaving_ = instance_;
